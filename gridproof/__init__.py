@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from gridproof.formats.boards import read_board, read_boards
     from gridproof.formats.sudoku.sources import read_sudoku, read_sudokus
     from gridproof.formats.variants.writing import to_fpuzzles, to_link
+    from gridproof.kernels.precompile import compile_kernels
     from gridproof.pictures.saving import save_picture
     from gridproof.puzzles.diagonals import Diagonals
     from gridproof.puzzles.sudoku import Sudoku
@@ -27,15 +28,14 @@ if TYPE_CHECKING:
     from gridproof.sudoku.arrays import solve_array
     from gridproof.sudoku.auditing.canonical import canonical
     from gridproof.sudoku.auditing.findings import audit
-    from gridproof.sudoku.books.binding import save_book
+    from gridproof.sudoku.books.book import save_book
     from gridproof.sudoku.candidates import candidates
     from gridproof.sudoku.explaining import explain
     from gridproof.sudoku.generation.stream import generate, generate_array
     from gridproof.sudoku.rating.hints import hint
     from gridproof.sudoku.rating.steps import rate
-    from gridproof.sudoku.scoring.marking import score
+    from gridproof.sudoku.scoring.score import score
     from gridproof.sudoku.spare import spare
-    from gridproof.support.rehearsing import compile_kernels
 
 #: Each name loads on first use, so that the command and its solver processes start quickly.
 _HOMES = {
@@ -58,15 +58,15 @@ _HOMES = {
     "sudoku.arrays": ["solve_array"],
     "sudoku.auditing.canonical": ["canonical"],
     "sudoku.auditing.findings": ["audit"],
-    "sudoku.books.binding": ["save_book"],
+    "sudoku.books.book": ["save_book"],
     "sudoku.candidates": ["candidates"],
     "sudoku.explaining": ["explain"],
     "sudoku.generation.stream": ["generate", "generate_array"],
     "sudoku.rating.hints": ["hint"],
     "sudoku.rating.steps": ["rate"],
-    "sudoku.scoring.marking": ["score"],
+    "sudoku.scoring.score": ["score"],
     "sudoku.spare": ["spare"],
-    "support.rehearsing": ["compile_kernels"],
+    "kernels.precompile": ["compile_kernels"],
 }
 
 __all__ = [
@@ -83,7 +83,7 @@ def __getattr__(name: str) -> Any:
         return import_module("gridproof.rules")
     for home, names in _HOMES.items():
         if name in names:
-            from gridproof.support.signals import heeding_ctrl_c
+            from gridproof.processes.signals import heeding_ctrl_c
 
             with heeding_ctrl_c():
                 globals()[name] = getattr(import_module(f"gridproof.{home}"), name)

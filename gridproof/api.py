@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 from gridproof.engine import task
 from gridproof.engine.crosscheck import solve_checked
 from gridproof.engine.options import Options, SolveChoices
-from gridproof.engine.worker import pool
 from gridproof.errors import require
+from gridproof.processes import pool
+from gridproof.processes.signals import heeded_at_first, heeding_ctrl_c
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.result import Result
 from gridproof.support.files import PathLike, require_apart, require_writable
-from gridproof.support.signals import heeded_at_first, heeding_ctrl_c
 
 if TYPE_CHECKING:
-    from gridproof.formats.sudoku.pages import BoxShape
+    from gridproof.formats.sudoku.batches import BoxShape
 
 P = TypeVar("P", bound=Puzzle)
 
@@ -56,7 +56,7 @@ def solve_many(
 
     An unreadable entry has the status `invalid`. The certificate is complete once the results have run out.
     """
-    from gridproof.certificates.make.filing import solve_and_file
+    from gridproof.certificates.make.stream import solve_and_file
     from gridproof.engine import stream
     from gridproof.formats.sudoku.sources import read_pages
 

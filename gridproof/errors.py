@@ -1,6 +1,20 @@
 """What can go wrong, sorted by whose fault it is."""
 
+from enum import StrEnum
 from typing import Any
+
+
+class Stop(StrEnum):
+    """The limit that left a question open."""
+
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    EFFORT = "effort"
+    INTERRUPT = "interrupt"
+
+    @property
+    def phrase(self) -> str:
+        return {"timeout": "out of time", "memory": "out of memory", "interrupt": "interrupted"}.get(self, "gave up")
 
 
 class GridproofError(Exception):

@@ -24,19 +24,6 @@ class Status(StrEnum):
     INVALID = "invalid"
 
 
-class Stop(StrEnum):
-    """The limit that left a question open."""
-
-    TIMEOUT = "timeout"
-    MEMORY = "memory"
-    EFFORT = "effort"
-    INTERRUPT = "interrupt"
-
-    @property
-    def phrase(self) -> str:
-        return {"timeout": "out of time", "memory": "out of memory", "interrupt": "interrupted"}.get(self, "gave up")
-
-
 @dataclass(frozen=True, repr=False)
 class Result(Generic[P]):
     """Every solution in a result has passed the checker; `evidence` says what stands behind the rest.

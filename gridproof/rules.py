@@ -2,7 +2,8 @@
 
 from gridproof.puzzles.variants import lowering, primitives
 from gridproof.puzzles.variants.areas import BoxIndexer, Cage, Clone, ColumnIndexer, ExtraRegion, RowIndexer, windoku
-from gridproof.puzzles.variants.everywhere import (
+from gridproof.puzzles.variants.custom import OneOf, Predicate
+from gridproof.puzzles.variants.global_rules import (
     AntiKing,
     AntiKnight,
     Diagonal,
@@ -26,7 +27,6 @@ from gridproof.puzzles.variants.lines import (
 )
 from gridproof.puzzles.variants.marks import XV, Difference, Even, Maximum, Minimum, Odd, Quadruple, Ratio
 from gridproof.puzzles.variants.outside import LittleKiller, Sandwich, Skyscraper, XSum
-from gridproof.puzzles.variants.own import OneOf, Predicate
 from gridproof.puzzles.variants.rule import Rule
 from gridproof.puzzles.variants.sums import Arrow, DoubleArrow, RegionSum, Zipper
 

@@ -56,7 +56,7 @@ def _build(files: tuple[tuple[Path, int, int], ...]) -> str:
 
 def _stated_version(program: Path) -> str:
     """Nothing, for a program that takes the flag for a file or ignores it."""
-    from gridproof.support.leftovers import end_sessions, temporary_folder
+    from gridproof.processes.cleanup import end_sessions, temporary_folder
 
     with temporary_folder() as folder, suppress(OSError), Path(folder, "said").open("w+", errors="replace") as said:
         command, nothing = [str(program), "--version"], subprocess.DEVNULL

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gridproof.contracts import Parameter
 from gridproof.errors import InputError
-from gridproof.support.leftovers import temporary_folder
+from gridproof.processes.cleanup import temporary_folder
 
 _LISTED = re.compile(
     r"^# \[type: (?P<type>\w+),.*?(?:range: [\[{](?P<range>.*?)[\]}], )?default: .*\]\n(?P<name>\S+) = ", re.MULTILINE

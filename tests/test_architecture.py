@@ -26,6 +26,8 @@ LAYERS = [
     "rules",
     "models",
     "puzzles",
+    "processes",
+    "kernels",
     "support",
     "errors",
 ]

@@ -15,8 +15,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from gridproof.certificates.check.claim import Claim, Refused, demand
 from gridproof.certificates.members import Member, listed, refusing_damage, salvaged
 from gridproof.errors import GaveUp, require
+from gridproof.processes.signals import uninterrupted
 from gridproof.support.files import PathLike, blaming
-from gridproof.support.signals import uninterrupted
 from gridproof.support.stored import parse_json, require_keys
 
 FORMAT, VERSION = "gridproof-certificate", 2

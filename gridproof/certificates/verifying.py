@@ -10,11 +10,11 @@ from gridproof.certificates.check.checking import DRAT_FILE, check, trusted
 from gridproof.certificates.check.claim import Claim, Proof, Refused
 from gridproof.certificates.check.formulas import counterexample
 from gridproof.engine.options import Options
-from gridproof.engine.worker import pool
-from gridproof.engine.worker.messages import Send
-from gridproof.engine.worker.process import Call, Stopped
 from gridproof.errors import GaveUp, Interrupted
 from gridproof.formats.dimacs import cnf_lines
+from gridproof.processes import pool
+from gridproof.processes.messages import Send
+from gridproof.processes.process import Call, Stopped
 from gridproof.result import Result
 from gridproof.support.files import PathLike, make_folder, replacing
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 from gridproof.cli import exits
 from gridproof.cli.terminal import PROGRESS, say
 from gridproof.errors import GridproofError
-from gridproof.support.signals import interruptible
+from gridproof.processes.signals import interruptible
 from gridproof.support.waiting import speak_through
 
 

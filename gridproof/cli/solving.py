@@ -7,8 +7,8 @@ from typing import Any
 
 from gridproof.api import solve
 from gridproof.cli import exits
-from gridproof.cli.album import album
 from gridproof.cli.flags import picked, solver_choices
+from gridproof.cli.picture_queue import album
 from gridproof.cli.terminal import PROGRESS, show, show_json
 from gridproof.cli.text import say_credit, solution_text
 from gridproof.errors import Interrupted

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from gridproof.cli import exits
 from gridproof.cli.flags import reading_choices
 from gridproof.cli.terminal import say
-from gridproof.engine.worker.pool import PAUSE
 from gridproof.errors import InputError
-from gridproof.formats.sudoku.pages import Page
+from gridproof.formats.sudoku.batches import ParsedBatch
 from gridproof.formats.sudoku.sources import only_page, read_pages
+from gridproof.processes.pool import PAUSE
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.unreadable import Unreadable
 
@@ -23,11 +23,11 @@ class Sources:
     def __init__(self, arguments: Namespace) -> None:
         self._arguments, self.code, self.entries = arguments, exits.ANSWERED, 0
 
-    def __iter__(self) -> Iterator[Page | Unreadable]:
+    def __iter__(self) -> Iterator[ParsedBatch | Unreadable]:
         for source in self._arguments.sources:
             try:
                 for page in read_pages(source, say, PAUSE, **reading_choices(self._arguments)):
-                    self.entries += len(page) if isinstance(page, Page) else page is not PAUSE
+                    self.entries += len(page) if isinstance(page, ParsedBatch) else page is not PAUSE
                     yield page
             except InputError as error:
                 say(f"gridproof: {error}")

@@ -3,10 +3,10 @@
 from argparse import Namespace
 from contextlib import closing
 
-from gridproof.certificates.make.filing import solve_and_file
+from gridproof.certificates.make.stream import solve_and_file
 from gridproof.cli import exits
-from gridproof.cli.album import album
 from gridproof.cli.flags import picked, solver_choices
+from gridproof.cli.picture_queue import album
 from gridproof.cli.terminal import PROGRESS, say, show, show_json
 from gridproof.engine import stream
 from gridproof.engine.options import Options

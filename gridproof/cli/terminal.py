@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
-from gridproof.support.signals import uninterrupted
+from gridproof.processes.signals import uninterrupted
 
 _QUIET_SECONDS = 1.0
 #: A pipe takes so many bytes whole or not at all.

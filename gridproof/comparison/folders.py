@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from gridproof.comparison import journal
+from gridproof.comparison.consistency import solver_of
 from gridproof.comparison.expected import with_expected
 from gridproof.comparison.journal import Header
-from gridproof.comparison.judged import solver_of
 from gridproof.comparison.matrix import Key
 from gridproof.comparison.measured import Record, key_of
 from gridproof.comparison.outcome import Comparison

@@ -35,7 +35,7 @@ class Trial(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cast:
+class ResolvedSuite:
     """A design, and the objects that its names stand for."""
 
     design: Design
@@ -44,7 +44,7 @@ class Cast:
     encodings: dict[str, Encoding]
 
     @classmethod
-    def of(cls, suite: Suite, stored: Design | None, extend: bool) -> "Cast":
+    def of(cls, suite: Suite, stored: Design | None, extend: bool) -> "ResolvedSuite":
         """What the suite names. A design that it extends supplies the limits, and takes no defaults."""
         base = stored if extend else None
         suite = suite if base else suite.completed()
@@ -87,7 +87,7 @@ class Matrix(NamedTuple):
     skipped: list[dict[str, Any]]
 
 
-def matrix_of(design: Design, named: Cast) -> Matrix:
+def matrix_of(design: Design, named: ResolvedSuite) -> Matrix:
     """What the design has and the user did not name again is found from the folder's facts, or else skipped."""
     matrix, options = Matrix([], []), Options(first=design.first)
     cast = _restored(design, named, matrix.skipped)
@@ -113,7 +113,7 @@ def matrix_of(design: Design, named: Cast) -> Matrix:
     return matrix
 
 
-def _restored(design: Design, named: Cast, skipped: list[dict[str, Any]]) -> Cast:
+def _restored(design: Design, named: ResolvedSuite, skipped: list[dict[str, Any]]) -> ResolvedSuite:
     cast = replace(named, instances={}, backends={}, encodings=dict(named.encodings))
     find_instance = _InstanceFinder()
     for name, facts in design.instances.items():

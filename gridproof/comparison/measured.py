@@ -16,9 +16,9 @@ from gridproof.comparison.proofs import proof_verdict
 from gridproof.contracts import Ability
 from gridproof.engine.options import Options
 from gridproof.engine.single import solve_one
-from gridproof.engine.worker.machine import usable_cores
-from gridproof.engine.worker.process import Usage
 from gridproof.errors import BackendError, WrongAnswer
+from gridproof.processes.process import Usage
+from gridproof.processes.resources import usable_cores
 from gridproof.puzzles.formula import Formula
 from gridproof.result import FIRST_OBJECTIVE_NAME, Result, Status
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from statistics import median
 from typing import Any
 
+from gridproof.comparison.consistency import SOLVED, Judged, family_of, judge
 from gridproof.comparison.design import Facts
-from gridproof.comparison.judged import SOLVED, Judged, family_of, judge
 from gridproof.comparison.measured import Record, key_of
 from gridproof.comparison.scores import Ranking, rankings
 from gridproof.result import plural

@@ -9,12 +9,12 @@ from gridproof.engine import search
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
 from gridproof.engine.translation import translate
-from gridproof.engine.worker import pool
-from gridproof.engine.worker.messages import Send
-from gridproof.engine.worker.process import Call, Stopped
 from gridproof.errors import BackendError, GaveUp
 from gridproof.models.cardinality import at_least_value
 from gridproof.models.cnf import Cnf
+from gridproof.processes import pool
+from gridproof.processes.messages import Send
+from gridproof.processes.process import Call, Stopped
 from gridproof.result import Result, Status
 
 _REST_ON_A_REFUTATION = (Status.IMPOSSIBLE, Status.OPTIMAL, Status.UNIQUE)

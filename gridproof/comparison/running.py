@@ -12,14 +12,14 @@ from gridproof.comparison.design import Design, instance_facts
 from gridproof.comparison.expected import with_expected
 from gridproof.comparison.folders import published
 from gridproof.comparison.journal import Header
-from gridproof.comparison.matrix import Cast, Matrix, Trial, matrix_of
+from gridproof.comparison.matrix import Matrix, ResolvedSuite, Trial, matrix_of
 from gridproof.comparison.measured import Record, key_of, measure
 from gridproof.comparison.outcome import Comparison
 from gridproof.comparison.suite import BackendChoice, Suite
 from gridproof.contracts import Encoder
 from gridproof.engine.options import Options
-from gridproof.engine.worker import pool
 from gridproof.errors import InputError, Interrupted, require
+from gridproof.processes import pool
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.support.files import PathLike
 
@@ -80,7 +80,7 @@ def compare(
 
 
 def _planned(suite: Suite, stored: Design | None, extend: bool, folder: Path | None) -> tuple[Design, Matrix]:
-    named = Cast.of(suite, stored, extend)
+    named = ResolvedSuite.of(suite, stored, extend)
     design = named.design
     if stored:
         unlike = [] if extend else stored.differences(design)

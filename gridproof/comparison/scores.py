@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridproof.comparison.consistency import SOLVED, family_of, solver_of
 from gridproof.comparison.design import Facts
-from gridproof.comparison.judged import SOLVED, family_of, solver_of
 from gridproof.comparison.measured import Record
 from gridproof.result import plural
 

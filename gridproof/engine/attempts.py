@@ -8,15 +8,15 @@ from pathlib import Path
 
 from gridproof.contracts import Question, Run
 from gridproof.engine import task
-from gridproof.engine.conclusion import Standing
-from gridproof.engine.ledger import Account, Ledger
+from gridproof.engine.conclusion import Bounds
+from gridproof.engine.ledger import BackendReports, Ledger
 from gridproof.engine.messages import Report, Step
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
-from gridproof.engine.worker import pool
-from gridproof.engine.worker.messages import Tick
-from gridproof.engine.worker.process import Call, Usage
 from gridproof.errors import BackendError, WrongAnswer
+from gridproof.processes import pool
+from gridproof.processes.messages import Tick
+from gridproof.processes.process import Call, Usage
 
 
 class Attempts:
@@ -27,7 +27,7 @@ class Attempts:
         self._reporting = threading.Lock()
 
     @property
-    def standing(self) -> Standing:
+    def standing(self) -> Bounds:
         return self.ledger.standing
 
     @property
@@ -50,7 +50,7 @@ class Attempts:
         watch: Callable[[], None] = lambda: None,
     ) -> None:
         """Give one backend its go, with one of so many shares of the machine. To end it early, `watch` raises."""
-        ledger, options, account = self.ledger, self.options, Account(plan)
+        ledger, options, account = self.ledger, self.options, BackendReports(plan)
 
         def receive(message: Report | Tick) -> None:
             if isinstance(message, Tick):

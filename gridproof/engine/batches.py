@@ -14,11 +14,11 @@ from gridproof.engine.attempts import blamed
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
 from gridproof.engine.single import MOST_CLASHES_NAMED
-from gridproof.engine.worker import pool
-from gridproof.engine.worker.process import Call, Stopped, Usage
-from gridproof.errors import BackendError, WrongAnswer
+from gridproof.errors import BackendError, Stop, WrongAnswer
+from gridproof.processes import pool
+from gridproof.processes.process import Call, Stopped, Usage
 from gridproof.puzzles.batch import Batch, Grids
-from gridproof.result import Result, Status, Stop
+from gridproof.result import Result, Status
 
 #: This process, with a batch for each thread, stays well within so many bytes. A tighter limit is left to a child.
 _AMPLE_MEMORY = 400 << 20

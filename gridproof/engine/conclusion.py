@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from gridproof.result import Status, Stop
+from gridproof.errors import Stop
+from gridproof.result import Status
 
 
-class Aim(NamedTuple):
+class Goal(NamedTuple):
     """Up to `limit` solutions (None for all): the best ones, those with a target value, or any."""
 
     limit: int | None
@@ -13,7 +14,7 @@ class Aim(NamedTuple):
     target: int | None = None
 
 
-class Standing(NamedTuple):
+class Bounds(NamedTuple):
     """`solutions` are known to exist; in a maximisation, with the `best` value found, which is at most `bound`."""
 
     solutions: int = 0
@@ -39,12 +40,12 @@ class Conclusion(NamedTuple):
     stopped: Stop | None = None
 
 
-def conclude(aim: Aim, standing: Standing, stop: Stop | None) -> Conclusion:
+def conclude(aim: Goal, standing: Bounds, stop: Stop | None) -> Conclusion:
     """`stop` is None only if every search ran to its end."""
     return _of_maximum(aim, standing, stop) if aim.maximises else _of_solutions(aim, standing.solutions, stop)
 
 
-def _of_maximum(aim: Aim, standing: Standing, stop: Stop | None) -> Conclusion:
+def _of_maximum(aim: Goal, standing: Bounds, stop: Stop | None) -> Conclusion:
     if standing.proved_empty:
         return Conclusion(Status.IMPOSSIBLE, complete=True)
     if not standing.proved_best:
@@ -56,7 +57,7 @@ def _of_maximum(aim: Aim, standing: Standing, stop: Stop | None) -> Conclusion:
     return best_ones._replace(status=Status.OPTIMAL, upper_bound=standing.bound)
 
 
-def _of_solutions(aim: Aim, solutions: int, stop: Stop | None) -> Conclusion:
+def _of_solutions(aim: Goal, solutions: int, stop: Stop | None) -> Conclusion:
     complete = stop is None and (aim.limit is None or solutions < aim.limit)
     if not solutions:
         return Conclusion(Status.IMPOSSIBLE if complete else Status.UNKNOWN, 0, complete, stopped=stop)

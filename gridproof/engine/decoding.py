@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from gridproof.engine.translation import written_in
-from gridproof.errors import WrongAnswer
+from gridproof.errors import Stop, WrongAnswer
 from gridproof.formats.models.answers import Verdict
 from gridproof.formats.models.legend import Legend
 from gridproof.formats.models.table import FORMATS, by_ending
 from gridproof.puzzles.puzzle import first_fault
-from gridproof.result import Result, Status, Stop, plural
+from gridproof.result import Result, Status, plural
 from gridproof.support.files import PathLike, source_name
 
 

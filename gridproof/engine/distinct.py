@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
-from gridproof.errors import Interrupted, WrongAnswer
+from gridproof.errors import Interrupted, Stop, WrongAnswer
 from gridproof.puzzles.puzzle import Puzzle
-from gridproof.result import Result, Stop, plural
+from gridproof.result import Result, plural
 
 P = TypeVar("P", bound=Puzzle)
 Solve = Callable[[Any, Plan, Options], Result[Any]]

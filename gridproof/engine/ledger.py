@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 
-from gridproof.engine.conclusion import Standing
+from gridproof.engine.conclusion import Bounds
 from gridproof.engine.messages import Activity, Bound, Counted, CutShort, Found, Phase, Report, Size, Statistics
 from gridproof.engine.plan import Plan
 from gridproof.errors import GaveUp, WrongAnswer
@@ -18,7 +18,7 @@ MAX_KEPT_CELLS = 1 << 29
 
 
 @dataclass
-class Account:
+class BackendReports:
     """What one attempt has reported. Several may find the same solution, but none may find it twice."""
 
     plan: Plan
@@ -48,11 +48,11 @@ class Ledger:
         self._lock = threading.Lock()
 
     @property
-    def standing(self) -> Standing:
+    def standing(self) -> Bounds:
         solutions = max(self.counted, len(self.found), int(self.best is not None))
-        return Standing(solutions, self.best_value, self.bound)
+        return Bounds(solutions, self.best_value, self.bound)
 
-    def enter(self, account: Account, report: Report) -> None:
+    def enter(self, account: BackendReports, report: Report) -> None:
         with self._lock:
             match report:
                 case Found(cells):
@@ -72,7 +72,7 @@ class Ledger:
                 case CutShort() if account.number:
                     raise GaveUp("finding more solutions is beyond the reach of every backend")
 
-    def close(self, account: Account, limit: int | None) -> None:
+    def close(self, account: BackendReports, limit: int | None) -> None:
         """A search for solutions has returned. Short of its limit, it claims that there are no others."""
         with self._lock:
             if self.standing.solutions and not account.found:
@@ -93,7 +93,7 @@ class Ledger:
             state = f"{self.standing.solutions:,} found"
         return f"{self._activity}; {state}" if self._activity else state
 
-    def _enter_solution(self, account: Account, solution: bytes) -> None:
+    def _enter_solution(self, account: BackendReports, solution: bytes) -> None:
         start = time.perf_counter()
         if fault := first_fault(self.puzzle, solution):
             raise WrongAnswer(fault)
@@ -112,7 +112,7 @@ class Ledger:
             self.found[solution] = None
         self.phases["check"] += time.perf_counter() - start
 
-    def _enter_bound(self, account: Account, value: int) -> None:
+    def _enter_bound(self, account: BackendReports, value: int) -> None:
         puzzle = self.puzzle
         if not puzzle.maximises or (self.bound is not None and value >= self.bound):
             return

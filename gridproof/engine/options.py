@@ -12,9 +12,9 @@ from typing import Any, Self, TypedDict
 from gridproof.contracts import Ability, Backend, Encoder, Question
 from gridproof.engine.choosing import choose
 from gridproof.engine.plan import Plan
-from gridproof.engine.worker.machine import free_memory, usable_cores
-from gridproof.engine.worker.process import Limits
 from gridproof.errors import InputError, require
+from gridproof.processes.process import Limits
+from gridproof.processes.resources import free_memory, usable_cores
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.support.files import PathLike
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from gridproof.contracts import Backend, Encoder, Question
-from gridproof.engine.conclusion import Standing
+from gridproof.engine.conclusion import Bounds
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Situation(Protocol):
     @property
     def seconds_left(self) -> float | None: ...
     @property
-    def standing(self) -> Standing: ...
+    def standing(self) -> Bounds: ...
     @property
     def certifying(self) -> bool: ...
 

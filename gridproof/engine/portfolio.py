@@ -8,12 +8,11 @@ from itertools import chain, islice
 from gridproof.contracts import Ability, Question
 from gridproof.engine.attempts import Attempts
 from gridproof.engine.choosing import choose
-from gridproof.engine.ledger import Account
+from gridproof.engine.ledger import BackendReports
 from gridproof.engine.messages import Activity
 from gridproof.engine.plan import Plan, Portfolio, Turn
-from gridproof.engine.worker.process import Stopped
-from gridproof.errors import GaveUp, InputError
-from gridproof.result import Stop
+from gridproof.errors import GaveUp, InputError, Stop
+from gridproof.processes.process import Stopped
 
 
 def run_portfolio(portfolio: Portfolio, question: Question, attempts: Attempts) -> None:
@@ -91,7 +90,7 @@ class _Contest:
         except InputError:
             return  # a backend that refuses the puzzle loses its turn
         self.begun = True
-        ledger.enter(Account(plan), Activity(str(plan)))
+        ledger.enter(BackendReports(plan), Activity(str(plan)))
         try:
             share = {"effort": turn.effort, "seconds": turn.seconds}
             attempts.run(plan, self._question, **share, lanes=self._lanes, watch=lambda: self._watch(plan))

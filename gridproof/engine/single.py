@@ -6,15 +6,15 @@ from typing import NamedTuple, TypeVar
 
 from gridproof.contracts import Question
 from gridproof.engine.attempts import Attempts
-from gridproof.engine.conclusion import Aim, conclude
+from gridproof.engine.conclusion import Goal, conclude
 from gridproof.engine.ledger import Ledger
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
 from gridproof.engine.portfolio import run_portfolio
-from gridproof.engine.worker.process import Stopped, Usage
-from gridproof.errors import GaveUp, Interrupted
+from gridproof.errors import GaveUp, Interrupted, Stop
+from gridproof.processes.process import Stopped, Usage
 from gridproof.puzzles.puzzle import Puzzle
-from gridproof.result import Result, Status, Stop
+from gridproof.result import Result, Status
 
 P = TypeVar("P", bound=Puzzle)
 
@@ -80,7 +80,7 @@ def _ask(plan: Plan, question: Question, attempts: Attempts) -> None:
 
 def _result(puzzle: P, ledger: Ledger, ending: Ending, options: Options, start: float) -> Result[P]:
     limit = options.question(puzzle).limit
-    conclusion = conclude(Aim(limit, puzzle.maximises, puzzle.objective_target), ledger.standing, ending.stop)
+    conclusion = conclude(Goal(limit, puzzle.maximises, puzzle.objective_target), ledger.standing, ending.stop)
     # A search that was to leave its proof behind has not done so if it was stopped, even after its answer.
     stopped = ending.stop if options.diagrams else conclusion.stopped
     found = tuple(islice(ledger.found, 1 if options.count else limit))

@@ -12,9 +12,9 @@ from gridproof.engine.batches import Answers, needs_no_child, solve_batch
 from gridproof.engine.crosscheck import solve_checked
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
-from gridproof.engine.worker import pool
-from gridproof.engine.worker.process import Stopped
 from gridproof.errors import require
+from gridproof.processes import pool
+from gridproof.processes.process import Stopped
 from gridproof.puzzles.batch import BATCH_CELLS, Batch
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.puzzles.unreadable import Unreadable

@@ -10,9 +10,9 @@ from gridproof.engine import search
 from gridproof.engine.messages import FROM_RUN, CutShort
 from gridproof.engine.plan import Plan
 from gridproof.engine.translation import translate, written_in
-from gridproof.engine.worker.messages import Send
 from gridproof.models.cnf import Cnf
 from gridproof.models.cp import Cp
+from gridproof.processes.messages import Send
 from gridproof.puzzles.puzzle import Puzzle
 
 #: Past so many cells, simplifying the givens away gains more than keeping a solver saves.

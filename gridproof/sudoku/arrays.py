@@ -19,7 +19,7 @@ from gridproof.puzzles.sudoku import Box
 from gridproof.result import Status
 
 if TYPE_CHECKING:
-    from gridproof.formats.sudoku.pages import BoxShape
+    from gridproof.formats.sudoku.batches import BoxShape
 
 UNSETTLED = -1
 _COUNTS = {Status.IMPOSSIBLE: 0, Status.UNIQUE: 1, Status.MULTIPLE: 2}

@@ -12,13 +12,13 @@ from gridproof.engine.crosscheck import solve_checked
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.engine.plan import Plan
 from gridproof.engine.translation import translate, written_in
-from gridproof.engine.worker import pool
-from gridproof.engine.worker.messages import Send
-from gridproof.engine.worker.process import Call, Stopped
-from gridproof.errors import BackendError, GaveUp, Interrupted, WrongAnswer, require
+from gridproof.errors import BackendError, GaveUp, Interrupted, Stop, WrongAnswer, require
 from gridproof.models.cnf import Cnf
+from gridproof.processes import pool
+from gridproof.processes.messages import Send
+from gridproof.processes.process import Call, Stopped
 from gridproof.puzzles.sudoku import Sudoku, symbols_for
-from gridproof.result import Result, Status, Stop
+from gridproof.result import Result, Status
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from gridproof.contracts import Run, SatBackend
 from gridproof.engine import search
 from gridproof.engine.plan import Plan
 from gridproof.engine.translation import translate, written_in
-from gridproof.engine.worker.messages import Send
 from gridproof.errors import WrongAnswer
 from gridproof.models.cnf import Cnf
 from gridproof.models.implied import implied_sums
 from gridproof.models.primitive_clauses import Clauses
+from gridproof.processes.messages import Send
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.layout import Grid
 

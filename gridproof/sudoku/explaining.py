@@ -9,9 +9,9 @@ from gridproof.engine import choosing
 from gridproof.engine.attempts import blamed
 from gridproof.engine.crosscheck import solve_checked
 from gridproof.engine.options import Options, SolverChoices
-from gridproof.engine.worker import pool
-from gridproof.engine.worker.process import Call, Stopped
 from gridproof.errors import BackendError, GaveUp, require
+from gridproof.processes import pool
+from gridproof.processes.process import Call, Stopped
 from gridproof.puzzles.sudoku import Sudoku, spell, symbols_for
 from gridproof.puzzles.variants.rule import Rule
 from gridproof.result import Result, Status, plural

@@ -14,9 +14,9 @@ class Anneal(SearchBackend):
     abilities = frozenset({Ability.MAXIMISE, Ability.SEEDS})
 
     def load(self) -> None:
-        from .search import rehearse
+        from .search import run_on_tiny_input
 
-        rehearse()
+        run_on_tiny_input()
 
     def maximise(self, problem: Diagonals, run: Run) -> None:
         from .search import Search

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array
 from gridproof.puzzles.diagonals import BACKSLASH, SLASH
-from gridproof.support.compiled import Array
 
 NONE = -1
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from gridproof.support.compiled import Array, inline, kernel
+from gridproof.kernels.kernel import Array, inline, kernel
 
 from .places import Places
 from .rings import Rings

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from gridproof.support.compiled import Array, kernel
+from gridproof.kernels.kernel import Array, kernel
 
 from .places import NONE, Places
 

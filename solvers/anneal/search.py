@@ -9,8 +9,8 @@ import numpy as np
 
 from gridproof.contracts import Run
 from gridproof.errors import GaveUp
+from gridproof.kernels.kernel import Array, warm_up
 from gridproof.puzzles.diagonals import Diagonals
-from gridproof.support.compiled import Array, rehearsal
 from gridproof.support.files import replacing
 
 from .._lattice import Lattice, counting_bound
@@ -116,8 +116,8 @@ class Search:
             self.run.bound(bound)
 
 
-@rehearsal
-def rehearse() -> None:
+@warm_up
+def run_on_tiny_input() -> None:
     search = Search(Diagonals.empty(3), Run())
     relaxation = Relaxation(search.board)
     relaxation.tighten()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridproof.support.compiled import Array, inline, kernel
+from gridproof.kernels.kernel import Array, inline, kernel
 
 from .places import NONE, Places
 

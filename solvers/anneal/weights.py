@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gridproof.support.compiled import Array
+from gridproof.kernels.kernel import Array
 
 from .places import Places
 from .relaxation import Relaxation

@@ -8,7 +8,7 @@ matrix, and a stretch is possible only if it lies on a permutation of that matri
 columns and boxes. That one test finds all locked candidates, and turns every hidden single into one in a row.
 """
 
-from gridproof.support.compiled import Array, inline
+from gridproof.kernels.kernel import Array, inline
 
 from .vectors import Vector, least, load, store, without, zero_lanes
 

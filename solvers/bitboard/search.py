@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from gridproof.kernels.kernel import LANES, Array, bit_count, inline, kernel, lowest_bit, warm_up
 from gridproof.puzzles.batch import Batch
 from gridproof.puzzles.sudoku import Sudoku
-from gridproof.support.compiled import LANES, Array, bit_count, inline, kernel, lowest_bit, rehearsal
 
 from .propagation import BAND, OPEN, WORDS, propagate
 
@@ -39,8 +39,8 @@ class Search:
         return bool(self._busy) or self._started < len(self.counts)
 
 
-@rehearsal
-def _rehearse() -> None:
+@warm_up
+def _warm_up() -> None:
     Search(Batch.of([Sudoku.empty()]), 1, 1).advance()
 
 

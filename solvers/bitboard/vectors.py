@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gridproof.support.compiled import LANES, instruction
+from gridproof.kernels.kernel import LANES, instruction
 
 Vector = Any
 

@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array, bit_count, inline, kernel, lowest_bit, warm_up
 from gridproof.puzzles.batch import Batch
 from gridproof.puzzles.sudoku import Box, Sudoku
-from gridproof.support.compiled import Array, bit_count, inline, kernel, lowest_bit, rehearsal
 
 ENDLESS = (1 << 63) - 1
 #: The count of a puzzle whose search ran out of guesses.
@@ -42,8 +42,8 @@ def solve(batch: Batch, limit: int, guesses: int = ENDLESS, seeds: Array | None 
     return counts, solutions
 
 
-@rehearsal
-def _rehearse() -> None:
+@warm_up
+def _warm_up() -> None:
     solve(Batch.of([Sudoku.empty((2, 2))]), 1)
 
 

@@ -28,9 +28,9 @@ class Propagate(SearchBackend):
         return f"it takes grids up to {largest}x{largest}" if puzzle.side > largest else None
 
     def load(self) -> None:
-        from .search import rehearse
+        from .search import run_on_tiny_input
 
-        rehearse()
+        run_on_tiny_input()
 
     def solutions(self, problem: Sudoku, limit: int | None, run: Run) -> None:
         _explore(problem, limit, run, listing=True)

@@ -4,7 +4,7 @@ A mask has bit d set while digit d is possible. A filter takes the masks of its 
 that constraint's `data`. It narrows the masks in place, and says whether they can still meet the constraint.
 """
 
-from gridproof.support.compiled import Array, inline, lowest_bit
+from gridproof.kernels.kernel import Array, inline, lowest_bit
 
 #: A cage has a variable for which of its digit sets it holds. Set i is value i modulo this, since a mask is short.
 CHOICES = 31

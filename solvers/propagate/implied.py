@@ -10,9 +10,9 @@ from itertools import combinations
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array, kernel
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.primitives import DistinctSum, Primitive, Sum
-from gridproof.support.compiled import Array, kernel
 
 #: An implied sum is kept if it has so few cells, or a total so many standard deviations from the likeliest.
 _SHORT, _EXTREME = 8, 1.7

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array, bit_count, inline, kernel, lowest_bit, warm_up
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.rules import Cage
-from gridproof.support.compiled import Array, bit_count, inline, kernel, lowest_bit, rehearsal
 
 from . import filters
 from .filters import is_single
@@ -132,8 +132,8 @@ class Search:
         return int(self._state.counters[GUESSES])
 
 
-@rehearsal
-def rehearse() -> None:
+@warm_up
+def run_on_tiny_input() -> None:
     Search(Model(Sudoku.empty((2, 2), rules=[Cage("r1c1 r1c2", 3)]))).advance(1, 1)
 
 

@@ -4,7 +4,7 @@ A sum's `data` is its total, its number of terms, and then a (weight, end) for e
 condition. Terms come in groups that have one weight and distinct digits, and `end` is where a term's group ends.
 """
 
-from gridproof.support.compiled import Array, highest_bit, inline, lowest_bit
+from gridproof.kernels.kernel import Array, highest_bit, inline, lowest_bit
 
 from .filters import is_single
 

@@ -6,19 +6,19 @@ import numpy as np
 
 from gridproof.contracts import Run
 from gridproof.errors import GaveUp
+from gridproof.kernels.kernel import Array, warm_up
 from gridproof.puzzles.diagonals import BACKSLASH, SLASH, Diagonals
-from gridproof.support.compiled import Array, rehearsal
 from gridproof.support.files import blaming
 
 from .._lattice import Lattice, counting_bound
 from .._weave import best_layout
 from . import checkpoint
+from .atomics import ThreadPool
 from .counting import count_layouts
 from .diagram import Diagram
 from .forest import Forest
 from .join import join
 from .layout import walk_back
-from .machine import Crew
 from .step import step
 
 #: What a row costs, in seconds: for each node of its diagram, and for each point.
@@ -31,7 +31,7 @@ class Board:
         # The cost grows with the width alone, and transposing changes no diagonal's kind.
         self.transposed = puzzle.columns > puzzle.rows
         self.allowed = self.lattice.allowed.T if self.transposed else self.lattice.allowed
-        self.crew = Crew(run.threads)
+        self.crew = ThreadPool(run.threads)
         self.effort_left = run.effort or inf
 
     def maximise(self) -> None:
@@ -109,6 +109,6 @@ def _upside_down(cells: Array) -> Array:
     return np.array([0, SLASH, BACKSLASH, SLASH | BACKSLASH], np.uint8)[cells[::-1]]
 
 
-@rehearsal
-def _rehearse() -> None:
+@warm_up
+def _warm_up() -> None:
     Board(Diagonals.empty(3, target=6), Run()).count()

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from gridproof.errors import InputError
-from gridproof.support.compiled import Array
+from gridproof.kernels.kernel import Array
 from gridproof.support.files import blaming, make_folder, replacing
 
 from .diagram import Diagram

@@ -11,12 +11,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array, kernel
 from gridproof.puzzles.diagonals import BACKSLASH, SLASH
-from gridproof.support.compiled import Array, kernel
 
+from .atomics import ThreadPool
 from .diagram import Diagram, unpack_one
 from .forest import NODE, Forest
-from .machine import Crew
 from .step import sweep_row
 from .table import Table
 
@@ -58,7 +58,7 @@ def _successors(states: Array, point: int, allowed: int) -> tuple[Array, Array]:
     return np.concatenate(successors), np.concatenate([np.arange(len(states)), backslash, slash])
 
 
-def _most_to_come(states: Array, levels: list[Array], point: int, crew: Crew) -> Array:
+def _most_to_come(states: Array, levels: list[Array], point: int, crew: ThreadPool) -> Array:
     """Follow the upper diagram over the points already passed, then the row's own over the rest."""
     edges = np.zeros_like(states)
     for upper in range(point):

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from gridproof.support.compiled import Array, inline
+from gridproof.kernels.kernel import Array, inline
 
 
 def unpack(nodes: Any) -> tuple[Any, Any, Any]:

@@ -6,10 +6,10 @@ Every operation takes an array of edges, and recursion goes down one whole level
 
 import numpy as np
 
-from gridproof.support.compiled import Array, inline, kernel
+from gridproof.kernels.kernel import Array, inline, kernel
 
+from .atomics import ThreadPool, prefetch
 from .diagram import Diagram, pack_one, unpack_one
-from .machine import Crew, prefetch
 from .table import AHEAD, Table
 
 ONE = 1 << 32
@@ -17,7 +17,7 @@ NODE = ONE - 1
 
 
 class Forest:
-    def __init__(self, points: int, crew: Crew) -> None:
+    def __init__(self, points: int, crew: ThreadPool) -> None:
         self.crew = crew
         self.nodes = [Table(crew) for _ in range(points)]
         self._pairs = [Table(crew) for _ in range(points)]

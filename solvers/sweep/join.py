@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from gridproof.support.compiled import Array
+from gridproof.kernels.kernel import Array
 
+from .atomics import ThreadPool
 from .diagram import Diagram, unpack
-from .machine import Crew
 from .table import Table
 
 
-def join(top: Diagram, bottom: Diagram, crew: Crew) -> tuple[int, list[bool]]:
+def join(top: Diagram, bottom: Diagram, crew: ThreadPool) -> tuple[int, list[bool]]:
     """The best total, and for each point whether it goes to the top: a longest path through pairs of nodes."""
     pairs = np.zeros(1, np.int64)
     moves: list[tuple[Array, Array]] = []

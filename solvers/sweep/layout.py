@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array
 from gridproof.puzzles.diagonals import BACKSLASH, EMPTY, SLASH
-from gridproof.support.compiled import Array
 
 from .diagram import Diagram, unpack
 

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array
 from gridproof.puzzles.diagonals import BACKSLASH, SLASH
-from gridproof.support.compiled import Array
 
 from .diagram import Diagram, unpack
 from .forest import ONE, Forest

@@ -5,9 +5,9 @@ Whole arrays are the point: knowing the keys ahead, it can fetch their slots bef
 
 import numpy as np
 
-from gridproof.support.compiled import Array, inline, kernel
+from gridproof.kernels.kernel import Array, inline, kernel
 
-from .machine import Crew, fetch_add, prefetch, swap_if
+from .atomics import ThreadPool, fetch_add, prefetch, swap_if
 
 AHEAD = 16
 #: Threads take numbers in blocks, so that they seldom touch the shared counter.
@@ -18,7 +18,7 @@ _MOST_KEYS = 1 << 30
 class Table:
     """`keys[number]` is the key with that number. A few numbers may hold a spare copy that nothing refers to."""
 
-    def __init__(self, crew: Crew) -> None:
+    def __init__(self, crew: ThreadPool) -> None:
         self._crew = crew
         self._size = np.zeros(1, np.int64)
         self._slots = np.zeros(1 << 8, np.uint32)

@@ -13,7 +13,7 @@ from support import CLASHING, IMPOSSIBLE, SIX_SOLUTIONS, SOLUTION, UNIQUE, insta
 import gridproof as gp
 from gridproof.engine import stream
 from gridproof.engine.options import Options
-from gridproof.engine.worker import pool
+from gridproof.processes import pool
 from gridproof.puzzles.batch import Batch
 
 PUZZLES = [gp.read_sudoku(each) for each in (UNIQUE, SIX_SOLUTIONS, IMPOSSIBLE, CLASHING)]

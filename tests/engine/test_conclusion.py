@@ -2,11 +2,11 @@
 
 import pytest
 
-from gridproof.engine.conclusion import Aim, Standing, conclude
-from gridproof.result import Stop
+from gridproof.engine.conclusion import Bounds, Goal, conclude
+from gridproof.errors import Stop
 
-ONE, TWO, ALL = Aim(1), Aim(2), Aim(None)
-BEST, ALL_BEST, TARGET = Aim(1, maximises=True), Aim(None, maximises=True), Aim(1, target=5)
+ONE, TWO, ALL = Goal(1), Goal(2), Goal(None)
+BEST, ALL_BEST, TARGET = Goal(1, maximises=True), Goal(None, maximises=True), Goal(1, target=5)
 TIMEOUT, INTERRUPT = Stop.TIMEOUT, Stop.INTERRUPT
 
 # fmt: off
@@ -42,4 +42,4 @@ TABLE = [
 
 @pytest.mark.parametrize(("aim", "standing", "stop", "conclusion"), TABLE)
 def test_conclusion(aim, standing, stop, conclusion):
-    assert conclude(aim, Standing(*standing), stop) == conclusion
+    assert conclude(aim, Bounds(*standing), stop) == conclusion

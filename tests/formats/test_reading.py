@@ -12,8 +12,8 @@ from support import EXPECTED, FORMS, SOLUTION, UNIQUE
 from gridproof import InputError, read_board, read_sudoku, read_sudokus
 from gridproof.formats.dimacs import read_formula
 from gridproof.formats.models.answers import competition_answer
+from gridproof.formats.sudoku.batches import ParsedBatch
 from gridproof.formats.sudoku.entries import MAX_LINE
-from gridproof.formats.sudoku.pages import Page
 from gridproof.formats.sudoku.sources import read_pages
 
 ROWS = [UNIQUE[at : at + 9] for at in range(0, 81, 9)]
@@ -27,7 +27,9 @@ def entries(source, **choices):
     """Each puzzle as text, and each unreadable entry as (line, cause)."""
     pages = read_pages(source, note=lambda text: None, **choices)
     return [
-        each for page in pages for each in (map(str, page) if isinstance(page, Page) else [(page.line, page.cause)])
+        each
+        for page in pages
+        for each in (map(str, page) if isinstance(page, ParsedBatch) else [(page.line, page.cause)])
     ]
 
 

@@ -9,14 +9,14 @@ import pytest
 from support import COMMAND, SOLUTION, UNIQUE
 
 from gridproof import InputError
-from gridproof.support import rehearsing, waiting
-from gridproof.support.machine import cache, fingerprint, loading
+from gridproof.kernels import cache, fingerprint, loader, precompile
+from gridproof.support import waiting
 
-CALLEE = "from gridproof.support.compiled import inline\n@inline\ndef helper(value):\n    return value + {}\n"
+CALLEE = "from gridproof.kernels.kernel import inline\n@inline\ndef helper(value):\n    return value + {}\n"
 SCRIPT = """
 import sys
 from callee import helper
-from gridproof.support.compiled import kernel
+from gridproof.kernels.kernel import kernel
 from gridproof.support.waiting import report_waits_to
 report_waits_to(lambda reason: print(reason or "", file=sys.stderr))
 print(kernel(lambda value: 2 * helper(value))(20), "numba" in sys.modules)
@@ -102,10 +102,10 @@ def test_it_works_with_nowhere_to_write(folder, cli, monkeypatch):
 
 def test_compiling_ahead_fails_if_the_code_cannot_be_kept(folder, monkeypatch):
     (folder / "name-key").mkdir(parents=True)
-    monkeypatch.setattr(rehearsing, "modules_with", lambda _: [])
-    monkeypatch.setattr(rehearsing, "REHEARSALS", [lambda: cache.fetch("name", "key", lambda: b"code")])
+    monkeypatch.setattr(precompile, "modules_with", lambda _: [])
+    monkeypatch.setattr(precompile, "WARM_UPS", [lambda: cache.fetch("name", "key", lambda: b"code")])
     with pytest.raises(InputError, match="cannot write to"):
-        rehearsing.compile_kernels()
+        precompile.compile_kernels()
 
 
 def test_a_link_in_the_cache_is_never_written_through(folder, write):
@@ -117,7 +117,7 @@ def test_a_link_in_the_cache_is_never_written_through(folder, write):
 
 def test_another_processor_gets_its_own_code(monkeypatch):
     here = fingerprint.fingerprint()
-    monkeypatch.setattr(loading, "processor", lambda: "another")
+    monkeypatch.setattr(loader, "processor", lambda: "another")
     monkeypatch.setattr(fingerprint, "_toolchain", fingerprint._toolchain.__wrapped__)
     assert fingerprint.fingerprint() != here
 

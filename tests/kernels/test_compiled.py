@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from gridproof.support.compiled import bit_count, highest_bit, inline, kernel, lowest_bit
-from gridproof.support.machine import loading
-from gridproof.support.machine.fingerprint import fingerprint
+from gridproof.kernels import loader
+from gridproof.kernels.fingerprint import fingerprint
+from gridproof.kernels.kernel import bit_count, highest_bit, inline, kernel, lowest_bit
 
 SQUARES = np.arange(7) ** 2
 LARGE = np.arange(400_000)[::2]  # Numba would rather keep the address of such an array than its contents
@@ -83,12 +83,12 @@ def linked(cells, case):
         cells[5] = len(cells)
 
 
-@pytest.mark.parametrize("linker", [loading.link_directly, loading.link_with_llvm])
+@pytest.mark.parametrize("linker", [loader.link_directly, loader.link_with_llvm])
 def test_either_linker_gives_what_python_does(linker, monkeypatch):
-    if linker is loading.link_directly and not loading._IS_X86_LINUX:
+    if linker is loader.link_directly and not loader._IS_X86_LINUX:
         pytest.skip("it is for x86-64 Linux")
     monkeypatch.setattr(linked, "loaded", {})
-    monkeypatch.setattr(loading, "load", lambda code: loading._PROTOTYPE(linker(code)))
+    monkeypatch.setattr(loader, "load", lambda code: loader._PROTOTYPE(linker(code)))
     for case in range(6):
         compiled, plain = np.ones((2, 1000), np.int64)
         linked(compiled, case)
@@ -121,7 +121,7 @@ def test_an_exception_is_not_lost():
 
 
 def test_other_threads_run_meanwhile():
-    from gridproof.solvers.sweep.machine import fetch_add
+    from gridproof.solvers.sweep.atomics import fetch_add
 
     @kernel
     def meet(flags, mine):

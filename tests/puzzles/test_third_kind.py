@@ -14,7 +14,7 @@ from support import ROOT, install
 
 from gridproof import InputError, WrongAnswer, load_comparison, solve
 from gridproof.engine import catalog
-from gridproof.engine.worker import pool
+from gridproof.processes import pool
 from gridproof.puzzles.kinds import kinds
 
 EXAMPLE = ROOT / "examples/queens"

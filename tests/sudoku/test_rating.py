@@ -209,6 +209,6 @@ def test_a_hint_draws_its_chain(tmp_path):
 
 
 def test_plain_generating_loads_no_stronger_technique():
-    script = "import sys, gridproof.sudoku.generation.digging, gridproof.sudoku.generation.stream; print(*sys.modules)"
+    script = "import sys, gridproof.sudoku.generation.removal, gridproof.sudoku.generation.stream; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "gridproof.sudoku.rating.techniques" in loaded and "gridproof.sudoku.rating.ladder" not in loaded

@@ -12,8 +12,8 @@ import numpy as np
 
 from gridproof.certificates.check.claim import demand
 from gridproof.certificates.check.steps import Steps, read_steps
+from gridproof.kernels.kernel import Array, inline, kernel, warm_up
 from gridproof.models.cnf import Cnf
-from gridproof.support.compiled import Array, inline, kernel, rehearsal
 
 _CONFLICT = _END = -1
 
@@ -26,8 +26,8 @@ def check(cnf: Cnf, proof: bytes) -> None:
     demand(failed == _CONFLICT, f"step {failed - premises + 1} of the proof does not follow")
 
 
-@rehearsal
-def _rehearse() -> None:
+@warm_up
+def _warm_up() -> None:
     for proof in (b"0\n", b"a\0"):  # as text, and in binary
         check(Cnf(1, [[1], [-1]]), proof)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridproof.certificates.check.claim import demand
-from gridproof.support.compiled import Array, kernel
+from gridproof.kernels.kernel import Array, kernel
 
 MAX_VARIABLE = 10_000_000
 

@@ -18,15 +18,15 @@ from gridproof.engine.choosing import choose
 from gridproof.engine.crosscheck import solve_checked
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
-from gridproof.engine.worker import pool
-from gridproof.engine.worker.messages import Send
-from gridproof.engine.worker.process import Call, Stopped
-from gridproof.errors import GaveUp, InputError, Interrupted, WrongAnswer, require
+from gridproof.errors import GaveUp, InputError, Interrupted, Stop, WrongAnswer, require
+from gridproof.processes import pool
+from gridproof.processes.cleanup import temporary_folder
+from gridproof.processes.messages import Send
+from gridproof.processes.process import Call, Stopped
 from gridproof.puzzles.kinds import from_stored, to_stored
 from gridproof.puzzles.puzzle import Puzzle
-from gridproof.result import Result, Status, Stop
+from gridproof.result import Result, Status
 from gridproof.support.files import blaming
-from gridproof.support.leftovers import temporary_folder
 
 _NEEDS_PROOF = (Status.OPTIMAL, Status.IMPOSSIBLE, Status.UNIQUE)
 #: In a portfolio, several backends may have left their proofs in one folder.

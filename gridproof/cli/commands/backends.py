@@ -15,7 +15,7 @@ def declare(flag: flags.Flag) -> None:
 
 def run(arguments: Namespace) -> int:
     if arguments.compile:
-        from gridproof.support.rehearsing import compile_kernels
+        from gridproof.kernels.precompile import compile_kernels
 
         folder = compile_kernels()
         show_json({"cache": str(folder)}) if arguments.json else show(f"every kernel is compiled, in {folder}")

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from gridproof.cli import exits, flags
-from gridproof.cli.album import album
+from gridproof.cli.picture_queue import album
 from gridproof.cli.solving import show_result
 from gridproof.cli.terminal import say, show_json
 from gridproof.engine import decoding

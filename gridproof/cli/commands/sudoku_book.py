@@ -5,7 +5,7 @@ from argparse import Namespace
 from gridproof.cli import exits, flags
 from gridproof.cli.flags import picked, reading_choices, solver_choices
 from gridproof.cli.terminal import PROGRESS, say, show_json
-from gridproof.sudoku.books.binding import save_book
+from gridproof.sudoku.books.book import save_book
 from gridproof.sudoku.books.layout import PAPERS, PUZZLE_GRIDS
 
 

@@ -6,7 +6,7 @@ from argparse import Namespace
 from gridproof.cli import exits, flags
 from gridproof.cli.sources import Sources
 from gridproof.cli.terminal import PROGRESS, say, show, show_json
-from gridproof.formats.sudoku.pages import Page
+from gridproof.formats.sudoku.batches import ParsedBatch
 from gridproof.formats.sudoku.writing import spell_all
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import plural
@@ -26,16 +26,16 @@ def run(arguments: Namespace) -> int:
     for page in sources:
         if isinstance(page, Unreadable):
             code = _refuse([page], arguments.json)
-        elif isinstance(page, Page) and (reason := refusal(page[0])):
+        elif isinstance(page, ParsedBatch) and (reason := refusal(page[0])):
             code = _refuse([Unreadable(page.source, line, reason) for line in page.lines.tolist()], arguments.json)
-        elif isinstance(page, Page):
+        elif isinstance(page, ParsedBatch):
             for start in range(0, len(page), _AT_ONCE):
                 _show_forms(page.take(slice(start, start + _AT_ONCE)), arguments.json)
         PROGRESS(plural(sources.entries, "puzzle"))
     return max(code, sources.code)
 
 
-def _show_forms(page: Page, as_json: bool) -> None:
+def _show_forms(page: ParsedBatch, as_json: bool) -> None:
     lines = forms = spell_all(canonical_forms(page.givens, page.box), page.box.side)
     if as_json:
         rows = zip(page.lines.tolist(), spell_all(page.givens, page.box.side), forms)

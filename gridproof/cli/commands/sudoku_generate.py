@@ -9,16 +9,16 @@ from dataclasses import replace
 from typing import Any, cast
 
 from gridproof.cli import exits, flags
-from gridproof.cli.album import album
 from gridproof.cli.flags import picked
+from gridproof.cli.picture_queue import album
 from gridproof.cli.terminal import PROGRESS, say, show
 from gridproof.errors import require
 from gridproof.formats.sudoku.symbols import parse_alphabet
 from gridproof.formats.sudoku.writing import TEXT_FORMS, Writer, writing
 from gridproof.result import Status, plural
-from gridproof.sudoku.generation.crops import Crop
+from gridproof.sudoku.generation.batches import GeneratedBatch
 from gridproof.sudoku.generation.recipe import SPLITS, Kind, Recipe
-from gridproof.sudoku.generation.stream import Generated, Wishes, crops, singly
+from gridproof.sudoku.generation.stream import Generated, GenerateOptions, crops, singly
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.support.files import ending, require_apart
 
@@ -50,8 +50,8 @@ def run(arguments: Namespace) -> int:
     require(not arguments.skip or arguments.seed is not None, "--skip needs the --seed whose sequence it skips")
     for target in (arguments.output, arguments.certificate, arguments.picture):
         require_apart(target, [arguments.pattern])
-    names = Wishes.__annotations__.keys() & vars(arguments).keys()
-    wishes = cast(Wishes, picked(arguments, *names) | {"progress": PROGRESS})
+    names = GenerateOptions.__annotations__.keys() & vars(arguments).keys()
+    wishes = cast(GenerateOptions, picked(arguments, *names) | {"progress": PROGRESS})
     form, write_whole = _form(arguments), _whole_puzzles(arguments)
     recipe = replace(Recipe.of(cast(Kind, wishes)), graded=form not in _GRIDS_ALONE or bool(arguments.picture))
     alphabet = None if arguments.alphabet is None else parse_alphabet(arguments.alphabet)
@@ -125,7 +125,7 @@ def _destination(
             raise
 
 
-def _columns(crop: Crop, form: str) -> dict[str, Any]:
+def _columns(crop: GeneratedBatch, form: str) -> dict[str, Any]:
     rating = {} if crop.ratings is None else {"rating": crop.ratings}
     claim = {"status": str(Status.UNIQUE), "evidence": crop.evidence} if form == ".jsonl" else {}
     return {"clues": crop.clues, "difficulty": crop.difficulties, **rating, "seed": crop.seed, **claim}

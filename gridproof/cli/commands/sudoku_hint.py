@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from gridproof.cli import exits, flags
-from gridproof.cli.album import album
 from gridproof.cli.flags import solver_choices
+from gridproof.cli.picture_queue import album
 from gridproof.cli.sources import only_puzzle
 from gridproof.cli.terminal import show, show_json
 from gridproof.sudoku.rating import hints

@@ -10,8 +10,8 @@ from gridproof.cli.terminal import PROGRESS, say, show
 from gridproof.engine.options import Options
 from gridproof.formats.sudoku.sources import ReadingChoices
 from gridproof.result import plural
-from gridproof.sudoku.scoring.marking import Tally, marked
 from gridproof.sudoku.scoring.predictions import predicted_pages
+from gridproof.sudoku.scoring.score import Tally, marked
 
 
 def declare(flag: flags.Flag) -> None:

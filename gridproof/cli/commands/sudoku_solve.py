@@ -6,17 +6,17 @@ from argparse import Namespace
 from collections import Counter
 from contextlib import closing
 
-from gridproof.certificates.make.filing import solve_and_file
+from gridproof.certificates.make.stream import solve_and_file
 from gridproof.cli import exits, flags
-from gridproof.cli.album import album
 from gridproof.cli.answers import answer_text
 from gridproof.cli.flags import picked, solver_choices
+from gridproof.cli.picture_queue import album
 from gridproof.cli.sources import Sources
 from gridproof.cli.terminal import PROGRESS, say, show
 from gridproof.cli.text import say_credit
 from gridproof.engine import stream
 from gridproof.engine.options import Options
-from gridproof.formats.sudoku.pages import Page
+from gridproof.formats.sudoku.batches import ParsedBatch
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import Result, plural
 
@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> int:
         closing(solve_and_file(sources, options, arguments.certificate)) as solved,
     ):
         for piece, outcome in solved:
-            alphabet = pictures.alphabet = piece.alphabet if isinstance(piece, Page) else pictures.alphabet
+            alphabet = pictures.alphabet = piece.alphabet if isinstance(piece, ParsedBatch) else pictures.alphabet
             show(answer_text(outcome, _style(arguments, sources.entries), alphabet))
             pictures.add(stream.results([(piece, outcome)]))
             _remark(piece, outcome, alone=sources.entries == 1, quiet=arguments.json)
@@ -65,7 +65,7 @@ def _remark(piece: stream.Piece, outcome: stream.Outcome, *, alone: bool, quiet:
     """What standard error has to add to an answer."""
     if isinstance(piece, Unreadable):
         say(f"gridproof: {piece}")
-    elif isinstance(outcome, Result) and isinstance(piece, Page) and not quiet:
+    elif isinstance(outcome, Result) and isinstance(piece, ParsedBatch) and not quiet:
         if alone:
             say_credit(outcome)
         else:

@@ -10,8 +10,8 @@ from gridproof.formats.models.format import ModelFormat
 from gridproof.formats.models.legend import Legend
 from gridproof.models.cp import Cp
 from gridproof.models.cp_sat import to_cp_sat
+from gridproof.processes.cleanup import temporary_folder
 from gridproof.support.files import PathLike, ending, read_text, reading_bytes, source_name
-from gridproof.support.leftovers import temporary_folder
 
 _VERDICTS = {"OPTIMAL": Verdict.OPTIMUM, "FEASIBLE": Verdict.SATISFIABLE, "INFEASIBLE": Verdict.UNSATISFIABLE}
 

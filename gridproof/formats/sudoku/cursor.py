@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gridproof.formats.sudoku.entries import MAX_RECORD, Broken
-from gridproof.formats.sudoku.feed import Feed
+from gridproof.formats.sudoku.text_stream import TextStream
 
 #: Stands for an array or an object that is too long to be one record, and so must be walked through.
 LONG = object()
@@ -18,7 +18,7 @@ _LONGEST_WORD = len("-Infinity")
 class Cursor:
     """A place in `text`, which the `feed` continues. `line` is the place's."""
 
-    def __init__(self, text: str, line: int = 1, feed: Feed | None = None) -> None:
+    def __init__(self, text: str, line: int = 1, feed: TextStream | None = None) -> None:
         self._text, self._at, self._end, self._feed = text, 0, 0, feed
         self.line, self._lost_columns = line, 0
 

@@ -10,14 +10,13 @@ from gridproof.formats.sudoku.cursor import LONG, Cursor
 from gridproof.formats.sudoku.entries import (
     MAX_RECORD,
     Broken,
+    Entries,
     Fault,
     Found,
     Reading,
-    Run,
     Variant,
     is_comment,
 )
-from gridproof.formats.sudoku.feed import Block, Feed, Head
 from gridproof.formats.sudoku.keys import PREDICTION_NAMES, SOLUTION_NAMES, keys_of, unread_rule
 from gridproof.formats.sudoku.records import (
     has_cell_objects,
@@ -27,6 +26,7 @@ from gridproof.formats.sudoku.records import (
     record_entry,
     value_entry,
 )
+from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
 from gridproof.formats.variants.signs import is_variant_text
 
 MAX_NESTING = 20
@@ -41,7 +41,7 @@ def holds(head: Head, reading: Reading) -> bool:
     return has_cells and bool(OPENING.match(head.first))
 
 
-def read(feed: Feed, head: Head, reading: Reading) -> Iterator[Run]:
+def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     if _has_a_value_a_line(head):
         yield from (_read_lines(block, reading) for block in feed.blocks(MAX_RECORD))
         return

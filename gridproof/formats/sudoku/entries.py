@@ -68,7 +68,7 @@ class Entry(NamedTuple):
     row_lines: Sequence[int] = ()
 
 
-class Plain(NamedTuple):
+class FastBlock(NamedTuple):
     """Well-formed 9x9 puzzles on consecutive lines, converted in one step."""
 
     line: int
@@ -92,9 +92,9 @@ class Fault(NamedTuple):
     cause: str
 
 
-Found = Entry | Plain | Variant | Fault
+Found = Entry | FastBlock | Variant | Fault
 #: What a reader finds without waiting for more input. It is all answered before the next run is asked for.
-Run = Iterable[Found]
+Entries = Iterable[Found]
 
 
 class Broken(InputError):

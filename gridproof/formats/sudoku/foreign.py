@@ -3,7 +3,7 @@
 import re
 
 from gridproof.errors import InputError
-from gridproof.formats.sudoku.feed import Head
+from gridproof.formats.sudoku.text_stream import Head
 
 _PICTURE = "a picture; only text and arrays are read"
 _BY_BYTES = {

@@ -6,8 +6,8 @@ from importlib import import_module
 from typing import IO, Protocol, cast
 
 from gridproof.formats.sudoku import foreign, lines
-from gridproof.formats.sudoku.entries import Broken, Reading, Run
-from gridproof.formats.sudoku.feed import HEAD_LINES, Feed, Head
+from gridproof.formats.sudoku.entries import Broken, Entries, Reading
+from gridproof.formats.sudoku.text_stream import HEAD_LINES, Head, TextStream
 
 #: The modules that read text. The first that `holds` the head is used, and only those up to it are loaded.
 TEXT_FORMS = ("opensudoku", "literals", "documents", "tables", "savetxt", "lines", "grids")
@@ -20,10 +20,10 @@ _USUAL_LINE = re.compile(r"[^\[{<]{0,80}[0-9.]{81}")
 class TextForm(Protocol):
     def holds(self, head: Head, reading: Reading) -> bool: ...
 
-    def read(self, feed: Feed, head: Head, reading: Reading) -> Iterator[Run]: ...
+    def read(self, feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]: ...
 
 
-def read_runs(file: IO[bytes], feed: Feed, reading: Reading) -> Iterator[Run]:
+def read_runs(file: IO[bytes], feed: TextStream, reading: Reading) -> Iterator[Entries]:
     try:
         for magic, name in BINARY_FORMS.items():
             if feed.start.startswith(magic):
@@ -36,7 +36,7 @@ def read_runs(file: IO[bytes], feed: Feed, reading: Reading) -> Iterator[Run]:
         yield [broken.fault]
 
 
-def _await_form(feed: Feed, reading: Reading) -> tuple[TextForm, Head]:
+def _await_form(feed: TextStream, reading: Reading) -> tuple[TextForm, Head]:
     """At a pause in the input, a few lines settle the form if they hold a puzzle, which then must be answered."""
     text = ""
     while True:
@@ -57,7 +57,7 @@ def _await_form(feed: Feed, reading: Reading) -> tuple[TextForm, Head]:
             return form, head
 
 
-def _with_whole_numbers(head: Head, feed: Feed) -> Head:
+def _with_whole_numbers(head: Head, feed: TextStream) -> Head:
     from gridproof.formats.sudoku import savetxt
 
     if not savetxt.has_floats(head):

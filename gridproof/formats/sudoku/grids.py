@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from gridproof.errors import require
-from gridproof.formats.sudoku.entries import SIDES, Declared, Entry, Fault, Reading, Run, is_comment, most_common
-from gridproof.formats.sudoku.feed import Block, Feed, Head
+from gridproof.formats.sudoku.entries import SIDES, Declared, Entries, Entry, Fault, Reading, is_comment, most_common
 from gridproof.formats.sudoku.margins import is_empty, width_of, without_margins
 from gridproof.formats.sudoku.rows import Other, Row, Style
+from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
 from gridproof.puzzles.sudoku import Box
 
 #: Rows with no gap between them are held until their number is known.
@@ -22,7 +22,7 @@ def holds(head: Head, reading: Reading) -> bool:
     return head.final or any(_Grids(head).read(Block(1, head.text), awaited=True))
 
 
-def read(feed: Feed, head: Head, reading: Reading) -> Iterator[Run]:
+def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     grids = _Grids(head)
     for block in feed.blocks():
         yield grids.read(block, awaited=feed.dry)

@@ -7,11 +7,11 @@ from math import isqrt
 from gridproof.formats.sudoku.entries import (
     SIDE_OF,
     Declared,
+    Entries,
     Entry,
     Fault,
     Found,
     Reading,
-    Run,
     Variant,
     could_be_small,
     is_chatter,
@@ -19,9 +19,9 @@ from gridproof.formats.sudoku.entries import (
     is_plain,
     most_common,
 )
-from gridproof.formats.sudoku.feed import Block, Feed, Head
+from gridproof.formats.sudoku.fast_block import plain_lines
 from gridproof.formats.sudoku.fields import ROUNDED, fields_of, grids_among, parse_line
-from gridproof.formats.sudoku.plain import plain_lines
+from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
 from gridproof.formats.variants.signs import variant_in
 
 _BARE = re.compile(r"([0-9.]{81})\s*")
@@ -55,7 +55,7 @@ def usual_size(head: Head, reading: Reading) -> int:
     return most_common((max(map(len, found)) for found in lines if found), 81)
 
 
-def read(feed: Feed, head: Head, reading: Reading) -> Iterator[Run]:
+def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     return map(_Lines(usual_size(head, reading), reading).read, feed.blocks())
 
 
@@ -87,7 +87,7 @@ class _Lines:
                     self._started = True
                     yield found
 
-    def _in_line(self, number: int, line: str) -> Run:
+    def _in_line(self, number: int, line: str) -> Entries:
         box, alphabet = self._declared
         if bare := _BARE.fullmatch(line):
             return [Entry(number, bare[1], box=box, alphabet=alphabet)]

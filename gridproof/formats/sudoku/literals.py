@@ -6,10 +6,10 @@ Only the innermost brackets matter. Each holds a whole puzzle, or a row, and row
 import re
 from collections.abc import Iterator
 
-from gridproof.formats.sudoku.entries import MAX_RECORD, SIDES, Broken, Fault, Found, Reading, Run
-from gridproof.formats.sudoku.feed import Block, Feed, Head
+from gridproof.formats.sudoku.entries import MAX_RECORD, SIDES, Broken, Entries, Fault, Found, Reading
 from gridproof.formats.sudoku.keys import names_rule, refusal
 from gridproof.formats.sudoku.records import is_one_puzzle, value_entry
+from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
 
 _TOKEN = re.compile(r"""(?:#|//|%).*|\[\||[\[\]{}|]|"[^"]*"|'[^']*'|[^\s,;=\[\]{}|()"']+""")
 _CELL = r"""(?:-?\d\d?\.?0*|[._]|None|null|nan|'.?'|".?"|np\.\w+\(\d\d?\))"""
@@ -29,7 +29,7 @@ def holds(head: Head, reading: Reading) -> bool:
     return not is_beside_puzzles and bool(_ROW.search(text) or re.match(r"\s*(array|tensor)\(\[", text))
 
 
-def read(feed: Feed, head: Head, reading: Reading) -> Iterator[Run]:
+def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     literals = _Literals(reading)
     for block in feed.blocks(MAX_RECORD):
         yield literals.read(block, awaited=feed.dry)
@@ -63,7 +63,7 @@ class _Literals:
         if self._words:
             yield Fault(self._line, "a bracket that is never closed")
 
-    def _take(self, number: int, token: str) -> Run:
+    def _take(self, number: int, token: str) -> Entries:
         if token in ("[", "{", "[|"):
             self._depth, self._words, self._has_bars = self._depth + 1, [], token == "[|"
         elif token in ("]", "}"):

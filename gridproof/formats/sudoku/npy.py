@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import MAX_LINE, SIDE_OF, SIDES, Plain, Reading, Run, is_plain
+from gridproof.formats.sudoku.entries import MAX_LINE, SIDE_OF, SIDES, Entries, FastBlock, Reading, is_plain
 from gridproof.formats.sudoku.keys import keys_of
 from gridproof.formats.sudoku.records import record_entry
 from gridproof.puzzles.sudoku import Box
@@ -20,20 +20,22 @@ MAX_WHOLE = 256 << 20
 BATCH = 1024
 
 
-def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Run]:
+def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Entries]:
     line = 1
     for grids in StoredArray(file, start).batches():
         yield batch_run(line, {"puzzle": grids}, None, reading)
         line += len(grids)
 
 
-def batch_run(line: int, columns: Mapping[str, NDArray[Any]], box: Box | None, reading: Reading) -> Run:
+def batch_run(line: int, columns: Mapping[str, NDArray[Any]], box: Box | None, reading: Reading) -> Entries:
     """The columns are grids, a row each; `line` numbers the first."""
     keys = keys_of(tuple(columns), reading.answers)
     if reading.allows_plain and is_plain(box, None) and all(map(_is_plain, columns.values())):
         grids = {name: np.ascontiguousarray(column, np.uint8) for name, column in columns.items()}
         return [
-            Plain(line, grids[keys.puzzles[0]].copy(), grids.get(keys.stated or ""), grids.get(keys.predicted or ""))
+            FastBlock(
+                line, grids[keys.puzzles[0]].copy(), grids.get(keys.stated or ""), grids.get(keys.predicted or "")
+            )
         ]
     rows = zip(*(column.tolist() for column in columns.values()))
     records = (dict(zip(columns, row), box=box and str(box)) for row in rows)

@@ -8,7 +8,7 @@ from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import Reading, Run
+from gridproof.formats.sudoku.entries import Entries, Reading
 from gridproof.formats.sudoku.keys import keys_of, names_rule, refusal
 from gridproof.formats.sudoku.npy import StoredArray, batch_run
 from gridproof.puzzles.sudoku import Box
@@ -17,7 +17,7 @@ from gridproof.puzzles.sudoku import Box
 _ALIASES = {"x": "puzzle", "inputs": "puzzle", "y": "solution", "labels": "solution", "targets": "solution"}
 
 
-def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Run]:
+def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Entries]:
     require(file.seekable(), "a zip archive or .npz, which cannot be read from a pipe or a compressed file")
     try:
         with ZipFile(file) as archive:
@@ -26,7 +26,7 @@ def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Run]:
         raise InputError(f"a damaged zip archive or .npz: {error}") from None
 
 
-def _read_arrays(archive: ZipFile, reading: Reading) -> Iterator[Run]:
+def _read_arrays(archive: ZipFile, reading: Reading) -> Iterator[Entries]:
     names = [name.removesuffix(".npy") for name in archive.namelist() if name.endswith(".npy")]
     require(names, f"it is {_other_archive(archive.namelist())}")
     for name in filter(names_rule, names):

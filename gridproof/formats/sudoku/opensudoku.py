@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import MAX_RECORD, Broken, Declared, Entry, Fault, Reading, Run
-from gridproof.formats.sudoku.feed import Feed, Head
+from gridproof.formats.sudoku.entries import MAX_RECORD, Broken, Declared, Entries, Entry, Fault, Reading
 from gridproof.formats.sudoku.fields import parse_line
+from gridproof.formats.sudoku.text_stream import Head, TextStream
 
 _MAX_NESTING = 20
 
@@ -15,7 +15,7 @@ def holds(head: Head, reading: Reading) -> bool:
     return head.first.lstrip().startswith("<")
 
 
-def read(feed: Feed, head: Head, reading: Reading) -> Iterator[Run]:
+def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     from xml.parsers import expat
 
     parser, open_elements, games = expat.ParserCreate(), list[str](), list[Entry | Fault]()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import Reading, Run
+from gridproof.formats.sudoku.entries import Entries, Reading
 from gridproof.formats.sudoku.keys import keys_of
 from gridproof.formats.sudoku.records import record_entry
 
@@ -19,7 +19,7 @@ def load_pyarrow() -> Any:
     return pyarrow
 
 
-def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Run]:
+def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Entries]:
     require(file.seekable(), "a Parquet file, which cannot be read from a pipe or a compressed file")
     arrow, line = load_pyarrow(), 1
     try:

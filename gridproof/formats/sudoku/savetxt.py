@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from gridproof.formats.sudoku.entries import SIDE_OF, Broken, Entry, Fault, Reading, Run, is_comment
-from gridproof.formats.sudoku.feed import Feed, Head
+from gridproof.formats.sudoku.entries import SIDE_OF, Broken, Entries, Entry, Fault, Reading, is_comment
+from gridproof.formats.sudoku.text_stream import Head, TextStream
 
 _FLOAT = re.compile(r"(?<![\w.])(-?\d\.\d+e\+0[01]|-?\d\d?\.0+|nan)(?![\w.])")
 
@@ -31,7 +31,7 @@ def holds(head: Head, reading: Reading) -> bool:
     return is_column and head.final and len(head.lines) >= min(SIDE_OF)
 
 
-def read(feed: Feed, head: Head, reading: Reading) -> Iterator[Run]:
+def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     cells: dict[int, str] = {}
     for block in feed.blocks():
         cells |= {number: line.strip() for number, line in block.lines() if line.strip() and not is_comment(line)}

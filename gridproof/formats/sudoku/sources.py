@@ -10,11 +10,11 @@ from itertools import chain, islice
 from typing import Any, TypedDict, Unpack
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import SIDE_OF, Note, Reading, Run
-from gridproof.formats.sudoku.feed import Feed
+from gridproof.formats.sudoku.batches import BoxShape, Pager, ParsedBatch
+from gridproof.formats.sudoku.entries import SIDE_OF, Entries, Note, Reading
 from gridproof.formats.sudoku.forms import read_runs
-from gridproof.formats.sudoku.pages import BoxShape, Page, Pager
 from gridproof.formats.sudoku.symbols import parse_alphabet
+from gridproof.formats.sudoku.text_stream import TextStream
 from gridproof.formats.variants.signs import is_variant_text
 from gridproof.puzzles.sudoku import Box, Sudoku
 from gridproof.puzzles.unreadable import Unreadable
@@ -44,13 +44,15 @@ def read_sudokus(source: PathLike, **how: Unpack[ReadingChoices]) -> Iterator[Su
     return chain.from_iterable(readable_pages(source, **how))
 
 
-def only_page(source: PathLike, note: Note = warnings.warn, **how: Unpack[ReadingChoices]) -> Page:
+def only_page(source: PathLike, note: Note = warnings.warn, **how: Unpack[ReadingChoices]) -> ParsedBatch:
     first, *others = islice(readable_pages(source, note, **how), 2)
     require(len(first) == 1 and not others, f"{name_of(source)} holds more than one puzzle")
     return first
 
 
-def readable_pages(source: PathLike, note: Note = warnings.warn, **how: Unpack[ReadingChoices]) -> Iterator[Page]:
+def readable_pages(
+    source: PathLike, note: Note = warnings.warn, **how: Unpack[ReadingChoices]
+) -> Iterator[ParsedBatch]:
     for page in read_pages(source, note, **how):
         if isinstance(page, Unreadable):
             raise InputError(str(page))
@@ -59,14 +61,14 @@ def readable_pages(source: PathLike, note: Note = warnings.warn, **how: Unpack[R
 
 def read_pages(
     source: PathLike, note: Note = warnings.warn, pause: Any = None, **how: Unpack[ReadingChoices]
-) -> Iterator[Page | Unreadable]:
+) -> Iterator[ParsedBatch | Unreadable]:
     """Whatever has arrived is handed on before more is awaited. `pause`, if given, comes just before each wait."""
     name, reading = name_of(source), reading_of(source, note, how)
     pager, faults, any_puzzle = Pager(name, reading), 0, False
     with opened(source, reading) as (feed, runs):
         for run in runs:
             for page in pager.pages(run):
-                any_puzzle, faults = any_puzzle or isinstance(page, Page), faults + isinstance(page, Unreadable)
+                any_puzzle, faults = any_puzzle or isinstance(page, ParsedBatch), faults + isinstance(page, Unreadable)
                 require(any_puzzle or faults <= MOST_LEADING_FAULTS, f"no puzzle in its first {faults - 1:,} entries")
                 yield page
             if feed.dry and pause is not None:
@@ -95,12 +97,12 @@ def reading_of(source: PathLike, note: Note, how: ReadingChoices) -> Reading:
 
 
 @contextmanager
-def opened(source: PathLike, reading: Reading) -> Iterator[tuple[Feed, Iterator[Run]]]:
+def opened(source: PathLike, reading: Reading) -> Iterator[tuple[TextStream, Iterator[Entries]]]:
     """An `InputError` in the block gains the source's name."""
     name = name_of(source)
     typed = nullcontext(io.BytesIO(str(source).encode(errors="replace"))) if _is_typed(source) else None
     with typed or reading_bytes(source) as file:
-        feed = Feed(file)
+        feed = TextStream(file)
         try:
             yield feed, read_runs(file, feed, reading)
         except InputError as error:

@@ -5,12 +5,12 @@ import io
 import re
 from collections.abc import Iterator
 
-from gridproof.formats.sudoku.entries import MAX_RECORD, Fault, Found, Reading, Run, is_chatter, is_comment
-from gridproof.formats.sudoku.feed import Block, Feed, Head
+from gridproof.formats.sudoku.entries import MAX_RECORD, Entries, Fault, Found, Reading, is_chatter, is_comment
+from gridproof.formats.sudoku.fast_block import plain_lines
 from gridproof.formats.sudoku.keys import keys_of
 from gridproof.formats.sudoku.lines import usual_size
-from gridproof.formats.sudoku.plain import plain_lines
 from gridproof.formats.sudoku.records import record_entry
+from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
 
 _MOST_TITLES = 8
 
@@ -19,7 +19,7 @@ def holds(head: Head, reading: Reading) -> bool:
     return (head.final or len(head.lines) > 1) and _header(head, reading) is not None
 
 
-def read(feed: Feed, head: Head, reading: Reading) -> Iterator[Run]:
+def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     found = _header(head, reading)
     assert found
     header, delimiter = found
@@ -70,7 +70,7 @@ class _Table:
         keys = keys_of(tuple(self._names), reading.answers)
         self._may_be_plain = reading.allows_plain and self._names == [*keys.puzzles, keys.stated]
 
-    def read(self, block: Block) -> Run:
+    def read(self, block: Block) -> Entries:
         plain = plain_lines(block, self._delimiter) if self._may_be_plain else None
         return [plain] if plain and plain.stated is not None else self._singly(block)
 

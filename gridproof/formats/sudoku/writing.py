@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from gridproof.errors import require
 from gridproof.formats.sudoku.entries import Declared
 from gridproof.formats.sudoku.parquet import load_pyarrow
+from gridproof.processes.signals import uninterrupted
 from gridproof.puzzles.batch import Grids
 from gridproof.puzzles.sudoku import SYMBOLS, Box, spell
 from gridproof.support.files import PathLike, compression, ending, replacing, require_writable
-from gridproof.support.signals import uninterrupted
 
 Columns = dict[str, NDArray[Any]]
 

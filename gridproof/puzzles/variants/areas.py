@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from gridproof.errors import require
 from gridproof.puzzles.sketch import INK, WHITE, Sketch
-from gridproof.puzzles.variants import ink
+from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
 from gridproof.puzzles.variants.lowering import distinct, relation
 from gridproof.puzzles.variants.primitives import DistinctSum, Primitive
@@ -52,7 +52,7 @@ class Cage(OnCells):
         yield DistinctSum(layout.indices(self.cells), self.total) if self.total else distinct(layout, self.cells)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        sketch.lines(ink.outline(self.cells, 0.08), INK, 0.018, dashed=True)
+        sketch.lines(strokes.outline(self.cells, 0.08), INK, 0.018, dashed=True)
         if self.total:
             top, left = (edge - 0.96 for edge in min(self.cells))
             right, bottom = left + 0.04 + 0.15 * len(str(self.total)), top + 0.24
@@ -88,7 +88,7 @@ class Clone(OnCells):
         tint = _TINTS[-1 - layout.rules_of(Clone).index(self) % len(_TINTS)]
         for cells in (self.cells, self.copies):
             sketch.shade(layout.indices(cells), tint)
-            sketch.lines(ink.outline(cells, 0.06), ink.SILVER, 0.04)
+            sketch.lines(strokes.outline(cells, 0.06), strokes.SILVER, 0.04)
 
     def __str__(self) -> str:
         return f"clone {named(self.cells)} of {named(self.copies)}"

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from typing import ClassVar
 
 from gridproof.puzzles.sketch import WHITE, Sketch
-from gridproof.puzzles.variants import ink
+from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellsLike, Grid, Layout, named
 from gridproof.puzzles.variants.lowering import relation
 from gridproof.puzzles.variants.primitives import DigitSet, Primitive
@@ -17,15 +17,15 @@ from gridproof.puzzles.variants.rule import OnCells, clue, repeats
 
 class Line(OnCells):
     may_revisit = True
-    colour: ClassVar[str] = ink.SILVER
+    colour: ClassVar[str] = strokes.SILVER
     width: ClassVar[float] = 0.2
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        sketch.lines([ink.path(self.cells)], self.colour, self.width)
+        sketch.lines([strokes.path(self.cells)], self.colour, self.width)
 
     def _ring_ends(self, sketch: Sketch) -> None:
         for end in (self.cells[0], self.cells[-1]):
-            sketch.circle(ink.centre(end), 0.38, WHITE, self.colour, 0.05)
+            sketch.circle(strokes.centre(end), 0.38, WHITE, self.colour, 0.05)
 
 
 class Thermo(Line):
@@ -41,7 +41,7 @@ class Thermo(Line):
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         super().draw(sketch, layout)
-        sketch.circle(ink.centre(self.cells[0]), 0.38, self.colour)
+        sketch.circle(strokes.centre(self.cells[0]), 0.38, self.colour)
 
 
 class SlowThermo(Line):
@@ -57,7 +57,7 @@ class SlowThermo(Line):
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         super().draw(sketch, layout)
-        sketch.circle(ink.centre(self.cells[0]), 0.33, WHITE, self.colour, 0.1)
+        sketch.circle(strokes.centre(self.cells[0]), 0.33, WHITE, self.colour, 0.1)
 
 
 class Palindrome(Line):
@@ -94,8 +94,8 @@ class Whispers(Line):
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         super().draw(sketch, layout)
         if self.gap not in (None, (layout.side + 1) // 2):
-            x, y = ink.centre(self.cells[0])
-            ink.label(sketch, (x + 0.3, y - 0.3), str(self.gap), 0.22, self.colour)
+            x, y = strokes.centre(self.cells[0])
+            strokes.label(sketch, (x + 0.3, y - 0.3), str(self.gap), 0.22, self.colour)
 
     def __str__(self) -> str:
         return f"whispers {f'{self.gap} at ' if self.gap else ''}{named(self.cells)}"
@@ -169,9 +169,9 @@ class Lockout(Line):
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         super().draw(sketch, layout)
-        ends = ink.path((self.cells[0], self.cells[-1]))
-        sketch.polygons([ink.diamond(end, 0.47) for end in ends], "#5b7fdc")
-        sketch.polygons([ink.diamond(end, 0.42) for end in ends], "#eceeff")
+        ends = strokes.path((self.cells[0], self.cells[-1]))
+        sketch.polygons([strokes.diamond(end, 0.47) for end in ends], "#5b7fdc")
+        sketch.polygons([strokes.diamond(end, 0.42) for end in ends], "#eceeff")
 
 
 class _Cycling(Line):

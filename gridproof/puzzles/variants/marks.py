@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from gridproof.errors import require
 from gridproof.puzzles.sketch import GREY, INK, PALE, WHITE, Sketch
-from gridproof.puzzles.variants import ink
+from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellsLike, Grid, Layout, named
 from gridproof.puzzles.variants.lowering import relation
 from gridproof.puzzles.variants.primitives import Allowed, AtLeast, Primitive
@@ -27,7 +27,7 @@ class Odd(OnCells):
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         for cell in self.cells:
-            sketch.circle(ink.centre(cell), 0.36, ink.SILVER)
+            sketch.circle(strokes.centre(cell), 0.36, strokes.SILVER)
 
 
 class Even(OnCells):
@@ -42,7 +42,7 @@ class Even(OnCells):
         return (Allowed(index, frozenset(layout.digits[1::2])) for index in layout.indices(self.cells))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        sketch.shade(layout.indices(self.cells), ink.SILVER, 0.7)
+        sketch.shade(layout.indices(self.cells), strokes.SILVER, 0.7)
 
 
 class _Extreme(OnCells):
@@ -51,14 +51,16 @@ class _Extreme(OnCells):
     def _borders(self, layout: Layout) -> Iterator[tuple[Cell, Cell]]:
         """Each of the cells, with each neighbour that lacks the same mark."""
         marked = {cell for rule in layout.rules_of(type(self)) for cell in rule.cells}
-        neighbours = ((cell, cell.moved(*side)) for cell in self.cells for side in ink.SIDES)
+        neighbours = ((cell, cell.moved(*side)) for cell in self.cells for side in strokes.SIDES)
         return ((cell, other) for cell, other in neighbours if other in layout and other not in marked)
 
     def _draw(self, sketch: Sketch, layout: Layout, tail: float, tip: float) -> None:
         sketch.shade(layout.indices(self.cells), PALE)
         for cell, other in self._borders(layout):
-            start, end = (ink.towards(ink.centre(cell), ink.centre(other), length) for length in (tail, tip))
-            sketch.lines([ink.chevron(start, end, 0.08)], GREY, 0.035)
+            start, end = (
+                strokes.towards(strokes.centre(cell), strokes.centre(other), length) for length in (tail, tip)
+            )
+            sketch.lines([strokes.chevron(start, end, 0.08)], GREY, 0.035)
 
 
 class Minimum(_Extreme):
@@ -92,9 +94,9 @@ class _OnEdge(OnCells):
     fewest = most = 2
 
     def _dot(self, sketch: Sketch, fill: str, number: int | None) -> None:
-        sketch.circle(ink.centre(*self.cells), 0.11 if number is None else 0.15, fill, INK, 0.025)
+        sketch.circle(strokes.centre(*self.cells), 0.11 if number is None else 0.15, fill, INK, 0.025)
         if number is not None:
-            sketch.text(ink.centre(*self.cells), str(number), 0.22, INK if fill == WHITE else WHITE, bold=True)
+            sketch.text(strokes.centre(*self.cells), str(number), 0.22, INK if fill == WHITE else WHITE, bold=True)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -171,7 +173,7 @@ class XV(_OnEdge):
         yield relation(layout, self.cells, _sum_to, self.total)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        ink.label(sketch, ink.centre(*self.cells), self.letter, 0.3)
+        strokes.label(sketch, strokes.centre(*self.cells), self.letter, 0.3)
 
     def __str__(self) -> str:
         return f"{self.letter} at {named(self.cells)}"
@@ -209,7 +211,7 @@ class Quadruple(OnCells):
             yield from (Allowed(cell, frozenset(self.digits)) for cell in cells)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        x, y = ink.centre(*self.cells)
+        x, y = strokes.centre(*self.cells)
         sketch.circle((x, y), 0.29, WHITE, INK, 0.025)
         half = len(self.digits) if len(self.digits) <= 2 else (len(self.digits) + 1) // 2
         rows = [row for row in (self.digits[:half], self.digits[half:]) if row]

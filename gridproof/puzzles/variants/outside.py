@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from gridproof.errors import require
 from gridproof.puzzles.sketch import INK, PALE, Sketch, square
-from gridproof.puzzles.variants import ink
+from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellLike, Cells, Grid, Layout
 from gridproof.puzzles.variants.lowering import automaton, equation, relation
 from gridproof.puzzles.variants.primitives import Allowed, Primitive
@@ -32,7 +32,7 @@ class Outside(Rule):
         return tuple(cell for cell in ahead if cell in layout)
 
     def check(self, layout: Layout) -> None:
-        beside = sum(self.at.moved(*side) in layout for side in ink.SIDES) == 1
+        beside = sum(self.at.moved(*side) in layout for side in strokes.SIDES) == 1
         require(beside, f"{self.at} is not just outside a row or column of the {layout.side}x{layout.side} grid")
 
     def _place(self, sketch: Sketch, layout: Layout) -> tuple[float, float]:
@@ -40,7 +40,7 @@ class Outside(Rule):
         ahead = [rule for rule in layout.rules if isinstance(rule, Outside) and rule.at == self.at].index(self)
         down, right = Outside.step(self, layout)
         sketch.margin = max(sketch.margin, 1 + 0.8 * ahead)
-        x, y = ink.centre(self.at)
+        x, y = strokes.centre(self.at)
         return x - 0.8 * ahead * right, y - 0.8 * ahead * down
 
     def __repr__(self) -> str:
@@ -75,7 +75,7 @@ class LittleKiller(Outside):
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         (x, y), (down, right) = self._place(sketch, layout), self.step(layout)
         sketch.text((x - 0.06 * right, y - 0.06 * down), str(self.total), 0.38)
-        ink.arrow(sketch, [(x + far * right, y + far * down) for far in (0.2, 0.42)], INK, 0.03, 0.08)
+        strokes.arrow(sketch, [(x + far * right, y + far * down) for far in (0.2, 0.42)], INK, 0.03, 0.08)
 
     def __str__(self) -> str:
         return f"little killer {self.total} at {self.at} {self.direction}"

@@ -3,7 +3,7 @@
 from textwrap import wrap
 
 from gridproof.puzzles.sketch import GREY, INK, Sketch
-from gridproof.puzzles.variants import ink
+from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Layout
 from gridproof.puzzles.variants.rule import Depth
 
@@ -15,7 +15,9 @@ def draw_layout(sketch: Sketch, layout: Layout) -> None:
         if over_grid:
             sketch.grid()
             sketch.grid((layout.side, layout.side), INK, 0.056)
-            sketch.lines((edge for region in layout.regions for edge in ink.outline(region)), INK, 0.056, square=True)
+            sketch.lines(
+                (edge for region in layout.regions for edge in strokes.outline(region)), INK, 0.056, square=True
+            )
         for rule in rules:
             if (rule.depth == Depth.OVER_GRID) == over_grid:
                 shapes = len(sketch.shapes)

@@ -4,13 +4,13 @@ from dataclasses import fields
 from typing import Any
 
 from gridproof.errors import InputError, require
-from gridproof.puzzles.variants import areas, everywhere, lines, marks, outside, own, sums
+from gridproof.puzzles.variants import areas, custom, global_rules, lines, marks, outside, sums
 from gridproof.puzzles.variants.layout import Cell, Layout
 from gridproof.puzzles.variants.rule import Rule
 from gridproof.support.stored import require_keys, require_same
 
 KINDS: dict[str, Any] = {
-    kind.name: kind for module in (areas, everywhere, lines, marks, outside, own, sums) for kind in module.STORED
+    kind.name: kind for module in (areas, custom, global_rules, lines, marks, outside, sums) for kind in module.STORED
 }
 
 
@@ -18,7 +18,7 @@ def to_stored(rule: Any, layout: Layout) -> dict[str, Any]:
     """A setter's own rule is stored as the table of what it allows, since code cannot be."""
     if KINDS.get(rule.name) is not type(rule):
         try:
-            rule = own.OneOf(*rule.tabulated(layout))
+            rule = custom.OneOf(*rule.tabulated(layout))
         except InputError as reason:
             raise InputError(f"the rule {rule.name} can be stored only as a table of its cells: {reason}") from None
     return {"rule": rule.name} | {field.name: _plain(getattr(rule, field.name)) for field in fields(rule)}

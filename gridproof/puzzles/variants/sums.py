@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from gridproof.errors import require
 from gridproof.puzzles.sketch import WHITE, Sketch
-from gridproof.puzzles.variants import ink
+from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
 from gridproof.puzzles.variants.lines import Line
 from gridproof.puzzles.variants.lowering import equation, weighted
@@ -43,15 +43,15 @@ class Arrow(Line):
         yield weighted(layout, [*((cell, 1) for cell in self.cells), *circle])
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        root = ink.centre(min(self.circle, key=lambda cell: dist(cell, self.cells[0])))
-        points = [root, *ink.path(self.cells)]
-        points[0], points[-1] = ink.towards(root, points[1], 0.4), ink.towards(points[-1], points[-2], -0.25)
-        ink.arrow(sketch, points, self.colour, 0.045, 0.15)
+        root = strokes.centre(min(self.circle, key=lambda cell: dist(cell, self.cells[0])))
+        points = [root, *strokes.path(self.cells)]
+        points[0], points[-1] = strokes.towards(root, points[1], 0.4), strokes.towards(points[-1], points[-2], -0.25)
+        strokes.arrow(sketch, points, self.colour, 0.045, 0.15)
         if len(self.circle) == 1:
             sketch.circle(root, 0.4, None, self.colour, 0.045)
         else:
-            sketch.lines([ink.path(self.circle)], self.colour, 0.845)
-            sketch.lines([ink.path(self.circle)], WHITE, 0.755)
+            sketch.lines([strokes.path(self.circle)], self.colour, 0.845)
+            sketch.lines([strokes.path(self.circle)], WHITE, 0.755)
 
     def __str__(self) -> str:
         return f"arrow {named(self.circle)} to {named(self.cells)}"
@@ -100,7 +100,7 @@ class Zipper(Line):
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         super().draw(sketch, layout)
         count = len(self.cells)
-        sketch.circle(ink.centre(*self.cells[(count - 1) // 2 : count // 2 + 1]), 0.22, self.colour)
+        sketch.circle(strokes.centre(*self.cells[(count - 1) // 2 : count // 2 + 1]), 0.22, self.colour)
 
 
 class DoubleArrow(Line):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from gridproof.errors import lookup_failure
 from gridproof.puzzles.variants.areas import windoku
-from gridproof.puzzles.variants.everywhere import AntiKing, AntiKnight, Diagonal, DisjointGroups, NonConsecutive
+from gridproof.puzzles.variants.global_rules import AntiKing, AntiKnight, Diagonal, DisjointGroups, NonConsecutive
 from gridproof.puzzles.variants.rule import Rule
 
 SWITCHES: dict[str, Callable[[int], Sequence[Rule]]] = {

@@ -10,9 +10,9 @@ from itertools import permutations, product
 import numpy as np
 
 from gridproof.errors import require
+from gridproof.kernels.kernel import Array, inline, kernel, warm_up
 from gridproof.puzzles.batch import Grids
 from gridproof.puzzles.sudoku import Box, Sudoku
-from gridproof.support.compiled import Array, inline, kernel, rehearsal
 
 #: A 12x12 grid has 82,944 orders of its columns, and a 16x16 nearly eight million.
 MAX_SIDE = 9
@@ -61,8 +61,8 @@ def _column_orders(box: Box) -> tuple[Array, Array, Array]:
     return orders, reordered, reordered.max(axis=1)
 
 
-@rehearsal
-def _rehearse() -> None:
+@warm_up
+def _warm_up() -> None:
     canonical(Sudoku.empty((2, 2)))
 
 

@@ -8,13 +8,13 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from gridproof.certificates.make.filing import solve_and_file
+from gridproof.certificates.make.stream import solve_and_file
 from gridproof.engine import stream
 from gridproof.engine.batches import Answers
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import GaveUp, require
 from gridproof.formats.sudoku.answers import ABSENT, EMPTY
-from gridproof.formats.sudoku.pages import BoxShape, Page
+from gridproof.formats.sudoku.batches import BoxShape, ParsedBatch
 from gridproof.formats.sudoku.sources import ReadingChoices, name_of, read_pages, readable_pages
 from gridproof.puzzles.batch import Grids
 from gridproof.puzzles.unreadable import Unreadable
@@ -102,7 +102,7 @@ class Auditor:
         require(not source == against == "-", "only one of the two files can be standard input")
         other = None if against is None else self._other_file(against, solutions)
         for page, outcome in solve_and_file(read_pages(source, self._note, **self._how), self._options, certificate):
-            if isinstance(page, Page):
+            if isinstance(page, ParsedBatch):
                 self.entries += len(page)
                 found = [*self._not_unique(page, outcome), *_wrong_answers(page), *self._copies(page)]
                 found += self._leaks(page, outcome, other) if other else ()
@@ -116,13 +116,13 @@ class Auditor:
         pages = readable_pages(source, self._note, **self._how)
         return OtherFile(name_of(source), pages, self._options if solutions else None, self._progress)
 
-    def _leaks(self, page: Page, outcome: stream.Outcome, other: OtherFile) -> Iterator[Finding]:
+    def _leaks(self, page: ParsedBatch, outcome: stream.Outcome, other: OtherFile) -> Iterator[Finding]:
         if not self._noted and (reason := refusal(page[0])):
             self._noted = True
             self._note(f"line {page.lines[0]}: only exact copies are found as leaks: {reason}")
         return (Finding(line, "leak", message) for line, message in other.leaks(page, outcome))
 
-    def _not_unique(self, page: Page, outcome: stream.Outcome) -> Iterator[Finding]:
+    def _not_unique(self, page: ParsedBatch, outcome: stream.Outcome) -> Iterator[Finding]:
         for index in np.flatnonzero(outcome.counts != 1).tolist() if isinstance(outcome, Answers) else [0]:
             result: Result[Any] = outcome[index] if isinstance(outcome, Answers) else outcome
             line, reason = int(page.lines[index]), next(iter(result.notes), "")
@@ -136,14 +136,14 @@ class Auditor:
             for caveat in result.caveats:
                 self._note(f"line {line}: {caveat}")
 
-    def _copies(self, page: Page) -> Iterator[Finding]:
+    def _copies(self, page: ParsedBatch) -> Iterator[Finding]:
         for index, first, exact in self._seen.enter(page):
             kind, message = (
                 ("duplicate", f"it repeats line {first}") if exact else ("equivalent", f"it is line {first}")
             )
             yield Finding(int(page.lines[index]), kind, message + DISGUISE * (not exact))
 
-    def _spare_clues(self, page: Page, outcome: stream.Outcome) -> Iterator[Finding]:
+    def _spare_clues(self, page: ParsedBatch, outcome: stream.Outcome) -> Iterator[Finding]:
         if not (page[0].is_variant if self._spare is None else self._spare):
             return
         options = replace(self._options, timeout=self._options.timeout or _SECONDS_FOR_SPARE_CLUES)
@@ -155,13 +155,13 @@ class Auditor:
                 self._note(f"line {line}: {limit}")
 
 
-def _wrong_answers(page: Page) -> Iterator[Finding]:
+def _wrong_answers(page: ParsedBatch) -> Iterator[Finding]:
     for answers, noun, whose in ((page.stated, "solution", "stated "), (page.predicted, "prediction", "")):
         if answers is not None:
             yield from _judged(page, answers, noun, f"the {whose}{noun}")
 
 
-def _judged(page: Page, answers: Grids, noun: str, subject: str) -> Iterator[Finding]:
+def _judged(page: ParsedBatch, answers: Grids, noun: str, subject: str) -> Iterator[Finding]:
     for index in np.flatnonzero((answers[:, 0] != ABSENT) & ~page.solved_by(answers)).tolist():
         answer, line = answers[index], int(page.lines[index])
         if answer[0] == EMPTY or not answer.any():

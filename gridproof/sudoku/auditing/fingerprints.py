@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array, inline, kernel, warm_up
 from gridproof.puzzles.batch import Batch, Grids
 from gridproof.puzzles.sudoku import Box
-from gridproof.support.compiled import Array, inline, kernel, rehearsal
 
 _ROUNDS = 3
 
@@ -31,8 +31,8 @@ def cycle_words(grids: Grids, side: int) -> Array:
     return words
 
 
-@rehearsal
-def _rehearse() -> None:
+@warm_up
+def _warm_up() -> None:
     fingerprints(np.zeros((1, 16), np.uint8), Box(2, 2))
 
 

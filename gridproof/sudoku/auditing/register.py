@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridproof.formats.sudoku.pages import Page
+from gridproof.formats.sudoku.batches import ParsedBatch
 from gridproof.puzzles.sudoku import Box, Sudoku
 from gridproof.sudoku.auditing.canonical import canonical_forms, refusal
 from gridproof.sudoku.auditing.fingerprints import fingerprints
@@ -32,14 +32,14 @@ class Register:
         self._classes = defaultdict[Box, _Classes](_Classes)
         self._others: dict[bytes, int] = {}
 
-    def enter(self, page: Page) -> list[Match]:
+    def enter(self, page: ParsedBatch) -> list[Match]:
         """Remember the page's puzzles, and say which were known."""
         return list(self._matches(page, entering=True))
 
-    def look_up(self, page: Page) -> list[Match]:
+    def look_up(self, page: ParsedBatch) -> list[Match]:
         return list(self._matches(page, entering=False))
 
-    def _matches(self, page: Page, entering: bool) -> Iterator[Match]:
+    def _matches(self, page: ParsedBatch, entering: bool) -> Iterator[Match]:
         if not len(page):
             return
         if page.box.side >= self._least_side and not refusal(page[0]):
@@ -61,7 +61,7 @@ class _Classes:
         self._line_of_grid: dict[bytes, int] = {}
         self._line_of_form: dict[bytes, int] = {}
 
-    def matches(self, page: Page, entering: bool) -> Iterator[Match]:
+    def matches(self, page: ParsedBatch, entering: bool) -> Iterator[Match]:
         def form_of(grid: bytes) -> bytes:
             return canonical_forms(np.frombuffer(grid, np.uint8)[None], page.box).tobytes()
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from gridproof.puzzles.sudoku import Sudoku
-from gridproof.puzzles.variants.own import OneOf
+from gridproof.puzzles.variants.custom import OneOf
 from gridproof.puzzles.variants.rule import Rule
 
 CLASSIC = (

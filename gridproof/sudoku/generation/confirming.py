@@ -5,14 +5,14 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import tee
 
-from gridproof.certificates.make.filing import solve_and_file
+from gridproof.certificates.make.stream import solve_and_file
 from gridproof.engine import catalog, choosing
 from gridproof.engine.options import Options
 from gridproof.engine.stream import results
 from gridproof.errors import GaveUp, WrongAnswer, require
 from gridproof.puzzles.sudoku import Box, Sudoku
 from gridproof.result import Status
-from gridproof.sudoku.generation.crops import Crop
+from gridproof.sudoku.generation.batches import GeneratedBatch
 from gridproof.support.files import PathLike
 
 
@@ -26,7 +26,9 @@ def confirmer(box: Box, options: Options) -> Options:
     return Options(plan.backend, encoding, options.timeout, jobs=options.jobs)
 
 
-def confirmed(crops: Iterable[Crop], options: Options, certificate: PathLike | None) -> Generator[Crop, None, None]:
+def confirmed(
+    crops: Iterable[GeneratedBatch], options: Options, certificate: PathLike | None
+) -> Generator[GeneratedBatch, None, None]:
     """Each puzzle as a crop of its own."""
     made, to_solve = tee(crop.take(slice(index, index + 1)) for crop in crops for index in range(len(crop)))
     with closing(solve_and_file((each.puzzle(0) for each in to_solve), options, certificate)) as solved:

@@ -14,7 +14,7 @@ from gridproof.sudoku.generation.spans import Span, SpanLike, clue_span, rating_
 from gridproof.sudoku.rating import DIFFICULTIES
 
 if TYPE_CHECKING:
-    from gridproof.formats.sudoku.pages import BoxShape
+    from gridproof.formats.sudoku.batches import BoxShape
 
 #: Where each symmetry takes a cell, when `last` is the number of the last row.
 SYMMETRIES: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
@@ -121,7 +121,7 @@ class Recipe:
         return 1 if self.searching else self.effort.grids
 
     @property
-    def is_brisk(self) -> bool:
+    def runs_in_process(self) -> bool:
         """Whether a round takes milliseconds and fixed memory, so that it needs no process to kill."""
         return self.box.side <= 9 and not (self.searching or self.variants)
 
@@ -133,7 +133,7 @@ class Recipe:
     @property
     def methods(self) -> list[Self]:
         """Where discarding finds no more puzzles with so few clues, a search goes on."""
-        return [self, replace(self, searching=True)] if self.clues and self.is_brisk else [self]
+        return [self, replace(self, searching=True)] if self.clues and self.runs_in_process else [self]
 
     def entropy(self, number: int) -> list[int]:
         """All the chance in one round comes from this."""

@@ -4,24 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from gridproof.engine.worker.messages import Send
+from gridproof.kernels.kernel import warm_up
+from gridproof.processes.messages import Send
 from gridproof.puzzles.batch import Batch
 from gridproof.puzzles.sudoku import Box
-from gridproof.sudoku.generation.crops import Crop
-from gridproof.sudoku.generation.digging import dig
+from gridproof.sudoku.generation.batches import GeneratedBatch
 from gridproof.sudoku.generation.recipe import Recipe
+from gridproof.sudoku.generation.removal import dig
 from gridproof.sudoku.generation.splits import in_split
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.sudoku.rating.techniques import grade
-from gridproof.support.compiled import rehearsal
 
 
-def make(recipe: Recipe, number: int, tries: range, send: Send | None = None) -> Crop:
+def make(recipe: Recipe, number: int, tries: range, send: Send | None = None) -> GeneratedBatch:
     """The puzzles that meet the recipe. They depend on nothing but these arguments."""
     if recipe.variants:
         return _variants(recipe, number)
     if recipe.searching:
-        from gridproof.sudoku.generation.searching import search
+        from gridproof.sudoku.generation.evolution import search
 
         crop = search(recipe, number)
     else:
@@ -31,7 +31,7 @@ def make(recipe: Recipe, number: int, tries: range, send: Send | None = None) ->
     return crop.take(np.asarray(crop.grades == DIFFICULTIES.index(recipe.difficulty))) if recipe.difficulty else crop
 
 
-def _variants(recipe: Recipe, number: int) -> Crop:
+def _variants(recipe: Recipe, number: int) -> GeneratedBatch:
     from gridproof.sudoku.generation.variants import making
 
     made = making.make(recipe, number)
@@ -40,9 +40,9 @@ def _variants(recipe: Recipe, number: int) -> Crop:
         for grids in ([puzzle.cells for puzzle, _ in made], [solution for _, solution in made])
     )
     whole = np.fromiter((puzzle for puzzle, _ in made), object)
-    return Crop(recipe.box, recipe.seed, givens, solutions, variants=whole).take(in_split(recipe, solutions))
+    return GeneratedBatch(recipe.box, recipe.seed, givens, solutions, variants=whole).take(in_split(recipe, solutions))
 
 
-@rehearsal
-def _rehearse() -> None:
+@warm_up
+def _warm_up() -> None:
     make(Recipe(Box(3, 3), 0), 0, range(1))

@@ -6,11 +6,11 @@ to share out that way.
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array
 from gridproof.puzzles.batch import Grids
 from gridproof.sudoku.auditing.fingerprints import cycle_words
-from gridproof.sudoku.generation.crops import hashes
+from gridproof.sudoku.generation.batches import hashes
 from gridproof.sudoku.generation.recipe import SPLITS, Recipe
-from gridproof.support.compiled import Array
 
 _LEAST_SIDE_UP_TO_SYMMETRY = 8
 

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any, Unpack
 from gridproof.contracts import Backend, Encoder
 from gridproof.engine.options import Options, require_whole
 from gridproof.errors import GaveUp, InputError, Interrupted, require
+from gridproof.processes.signals import heeded_at_first, heeding_ctrl_c
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.result import Status
 from gridproof.sudoku.generation.recipe import Kind, Recipe
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.support.files import PathLike
-from gridproof.support.signals import heeded_at_first, heeding_ctrl_c
 
 if TYPE_CHECKING:
-    from gridproof.sudoku.generation.crops import Crop
+    from gridproof.sudoku.generation.batches import GeneratedBatch
 
 _MOST = 10**18
 
 
-class Wishes(Kind, total=False):
+class GenerateOptions(Kind, total=False):
     """`backend` and `encoding` choose the SAT solver that cross-checks or certifies."""
 
     skip: int
@@ -77,7 +77,7 @@ class Generated:
 
 
 @heeding_ctrl_c()
-def generate(count: int | None = None, **wishes: Unpack[Wishes]) -> Iterator[Generated]:
+def generate(count: int | None = None, **wishes: Unpack[GenerateOptions]) -> Iterator[Generated]:
     """A lazy stream of `count` puzzles, or of endlessly many; with `full`, of solved grids.
 
     The keywords are `box`, `seed`, `symmetry`, `clues`, `difficulty`, `rating`, `pattern`, `variant`, `full`, `split`,
@@ -87,16 +87,16 @@ def generate(count: int | None = None, **wishes: Unpack[Wishes]) -> Iterator[Gen
     return heeded_at_first(_one_by_one(crops(Recipe.of(wishes), count, wishes)))
 
 
-def generate_array(count: int, **wishes: Unpack[Wishes]) -> "Crop":
+def generate_array(count: int, **wishes: Unpack[GenerateOptions]) -> "GeneratedBatch":
     """The same puzzles as arrays: `puzzles` and `solutions` shaped (count, cells), `clues` and `difficulties`.
 
     A limit raises `GaveUp`, and Ctrl-C `Interrupted`. Their `result` has what was made, or is None.
     """
     require(count is not None, "generate_array needs the number of puzzles")
     require(not wishes.get("variant"), "an array cannot hold a variant's rules; use generate")
-    made: list[Crop] = []
+    made: list[GeneratedBatch] = []
 
-    def together() -> "Crop | None":
+    def together() -> "GeneratedBatch | None":
         return made[0].followed_by(made[1:]) if made else None
 
     try:
@@ -110,9 +110,9 @@ def generate_array(count: int, **wishes: Unpack[Wishes]) -> "Crop":
     return made[0].followed_by(made[1:])
 
 
-def crops(recipe: Recipe, count: int | None, wishes: Wishes) -> Generator["Crop", None, None]:
+def crops(recipe: Recipe, count: int | None, wishes: GenerateOptions) -> Generator["GeneratedBatch", None, None]:
     """Bad wishes are refused now, and the work is done as the crops are taken."""
-    for name in wishes.keys() - Wishes.__annotations__.keys():
+    for name in wishes.keys() - GenerateOptions.__annotations__.keys():
         raise InputError(f"unknown keyword {name!r}; docs/generating.md lists the keywords")
     skip, certificate = wishes.get("skip") or 0, wishes.get("certificate")
     require_whole("the number of puzzles", count, 1, _MOST)
@@ -121,9 +121,9 @@ def crops(recipe: Recipe, count: int | None, wishes: Wishes) -> Generator["Crop"
     limits: dict[str, Any] = {name: wishes.get(name) for name in ("timeout", "jobs", "progress")}
     options = Options(backend, encoding, patient=True, **limits)
 
-    from gridproof.sudoku.generation.harvest import Harvest  # it loads NumPy
+    from gridproof.sudoku.generation.scheduler import Scheduler  # it loads NumPy
 
-    made = Harvest(recipe, int(skip), count and int(count), options).crops()
+    made = Scheduler(recipe, int(skip), count and int(count), options).crops()
     if not (wishes.get("cross_check") or certificate is not None or backend != "auto" or encoding):
         return made
 
@@ -132,7 +132,7 @@ def crops(recipe: Recipe, count: int | None, wishes: Wishes) -> Generator["Crop"
     return confirming.confirmed(made, confirming.confirmer(recipe.box, options), certificate)
 
 
-def singly(crop: "Crop") -> Iterator[Generated]:
+def singly(crop: "GeneratedBatch") -> Iterator[Generated]:
     for index, grid in enumerate(crop.solutions):
         puzzle = crop.puzzle(index)
         difficulty = None if crop.grades is None else DIFFICULTIES[crop.grades[index]]
@@ -140,7 +140,7 @@ def singly(crop: "Crop") -> Iterator[Generated]:
         yield Generated(puzzle, puzzle.filled(grid.tobytes()), difficulty, crop.seed, crop.evidence, rating)
 
 
-def _one_by_one(stream: Generator["Crop", None, None]) -> Generator[Generated, None, None]:
+def _one_by_one(stream: Generator["GeneratedBatch", None, None]) -> Generator[Generated, None, None]:
     with closing(stream):
         for crop in stream:
             yield from singly(crop)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array, bit_count, inline, kernel, lowest_bit
 from gridproof.sudoku.rating.grid import BOX, CELL, Grid, clash
 from gridproof.sudoku.rating.note import HEAD, NODES, NOTHING, RATING, cheaper, draft, found, offer, tell
 from gridproof.sudoku.rating.scale import CHAIN, CYCLE, DYNAMIC, FORCING, NISHIO
-from gridproof.support.compiled import Array, bit_count, inline, kernel, lowest_bit
 
 #: The strong links in use: those on one value, those within a cell, or both.
 X, Y, XY = range(3)

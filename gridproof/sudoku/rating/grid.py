@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array, inline, kernel, lowest_bit
 from gridproof.puzzles.batch import Batch
 from gridproof.puzzles.sudoku import Box
-from gridproof.support.compiled import Array, inline, kernel, lowest_bit
 
 CELL, BOX, ROW, COLUMN = range(4)
 

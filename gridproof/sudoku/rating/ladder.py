@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridproof.errors import GaveUp, WrongAnswer
+from gridproof.kernels.kernel import Array, bit_count, inline, kernel, lowest_bit, warm_up
 from gridproof.puzzles.batch import Batch, Grids
 from gridproof.puzzles.sudoku import Box
 from gridproof.sudoku.rating import scale
@@ -51,7 +52,6 @@ from gridproof.sudoku.rating.scale import (
 from gridproof.sudoku.rating.sets import all_views, confined, locked
 from gridproof.sudoku.rating.uniqueness import grave, loops
 from gridproof.sudoku.rating.wings import aligned, wings
-from gridproof.support.compiled import Array, bit_count, inline, kernel, lowest_bit, rehearsal
 
 _LAST_CELL, _IN_BOX, _IN_LINE, _IN_CELL = range(4)
 #: Family, size or sort, and the lowest rating that the rung gives.
@@ -126,8 +126,8 @@ def rate_batch(batch: Batch, solutions: Grids, ceiling: int | None = None, cance
     return ratings
 
 
-@rehearsal
-def _rehearse() -> None:
+@warm_up
+def _warm_up() -> None:
     Solver(Box(2, 2)).walk(np.zeros((0, 16), np.int64), np.zeros((0, 16), np.uint8), Ratings.none_yet(0), 1)
 
 

@@ -5,10 +5,10 @@ has the value outside the base, the exit has it inside. Follow links from one un
 would rule itself out.
 """
 
+from gridproof.kernels.kernel import Array, bit_count, inline, kernel, lowest_bit
 from gridproof.sudoku.rating.grid import BOX, COLUMN, ROW, Grid, need_of, unit_of
 from gridproof.sudoku.rating.note import NOTHING, cheaper, draft_each, offer, tell
 from gridproof.sudoku.rating.scale import LINKS
-from gridproof.support.compiled import Array, bit_count, inline, kernel, lowest_bit
 
 #: Rows of scratch space. The links that enter a unit start at `_FIRST[unit]`.
 _ENTRY, _BASE, _EXIT, _FIRST, _PATH = range(5)

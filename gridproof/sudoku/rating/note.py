@@ -6,7 +6,7 @@ Each row but the first is a list, with its length in front.
 
 import numpy as np
 
-from gridproof.support.compiled import Array, inline, kernel, lowest_bit
+from gridproof.kernels.kernel import Array, inline, kernel, lowest_bit
 
 HEAD, DRAFT, STRUCK, FACTS = range(4)
 #: The head: the rating in tenths; a chain's nodes, which break ties; the technique; the candidate placed.

@@ -8,11 +8,11 @@ from functools import cache
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array, bit_count, inline, kernel, lowest_bit
 from gridproof.puzzles.sudoku import Box
 from gridproof.sudoku.rating.grid import BOX, ROW, Grid, new_grid, unit_of
 from gridproof.sudoku.rating.note import NOTHING, draft_each, found, offer, tell
 from gridproof.sudoku.rating.scale import DIRECT_LOCKED, DIRECT_SET, FISH, LOCKED, NAKED_SET
-from gridproof.support.compiled import Array, bit_count, inline, kernel, lowest_bit
 
 
 @cache

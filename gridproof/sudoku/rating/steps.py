@@ -13,9 +13,10 @@ import numpy as np
 from gridproof.api import solve
 from gridproof.engine import stream
 from gridproof.engine.options import Options, SolverChoices
-from gridproof.engine.worker import pool
 from gridproof.errors import require
-from gridproof.formats.sudoku.pages import Page
+from gridproof.formats.sudoku.batches import ParsedBatch
+from gridproof.kernels.kernel import Array
+from gridproof.processes import pool
 from gridproof.puzzles.batch import Batch, Grids
 from gridproof.puzzles.sudoku import Box, Sudoku
 from gridproof.puzzles.unreadable import Unreadable
@@ -24,7 +25,6 @@ from gridproof.sudoku.rating import DIFFICULTIES, techniques
 from gridproof.sudoku.rating.grid import pencil_marks
 from gridproof.sudoku.rating.ladder import Ratings, Solver, rate_batch
 from gridproof.sudoku.rating.words import Step, Words
-from gridproof.support.compiled import Array
 
 #: Ctrl-C waits for a kernel to return, so one call rates at most so many 9x9 puzzles, or one that is larger.
 _AT_ONCE = 32
@@ -113,7 +113,7 @@ def rate_all(pieces: Iterable[stream.Piece], options: Options, *, measured: bool
 
 def _classic_or_refused(piece: stream.Piece) -> stream.Piece:
     """A file's variant comes alone on its page."""
-    if isinstance(piece, Page) and len(piece) == 1 and piece[0].extra_rules:
+    if isinstance(piece, ParsedBatch) and len(piece) == 1 and piece[0].extra_rules:
         return Unreadable(piece.source, int(piece.lines[0]), _refusal(piece[0]))
     return piece
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array, bit_count, kernel, lowest_bit, warm_up
 from gridproof.puzzles.batch import Batch
 from gridproof.puzzles.sudoku import Box
 from gridproof.sudoku.rating.grid import Grid, load, new_grid, pencil_marks, place, strike
 from gridproof.sudoku.rating.note import STRUCK, clear, found, new_note
 from gridproof.sudoku.rating.scale import EASY, EXPERT, FISH, HARD, HIDDEN_SET, LOCKED, MEDIUM, NAKED_SET
 from gridproof.sudoku.rating.sets import all_views, confined, locked
-from gridproof.support.compiled import Array, bit_count, kernel, lowest_bit, rehearsal
 
 __all__ = ["EXPERT", "grade"]
 
@@ -26,8 +26,8 @@ def grade(batch: Batch, ceiling: int = HARD) -> Array:
     return grades
 
 
-@rehearsal
-def _rehearse() -> None:
+@warm_up
+def _warm_up() -> None:
     grade(Batch(Box(2, 2), np.zeros((0, 16), np.uint8)))
 
 

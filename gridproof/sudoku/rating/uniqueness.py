@@ -4,12 +4,12 @@ In such a pattern each cell has two values, and each unit has each value twice o
 pairs. The puzzle has only one, so some cell takes an *extra* value. The four types say what follows from that.
 """
 
+from gridproof.kernels.kernel import Array, bit_count, inline, kernel, lowest_bit
 from gridproof.sudoku.rating.grid import BOX, Grid, need_of, unit_of
 from gridproof.sudoku.rating.note import NOTHING, draft_each, offer, tell
 from gridproof.sudoku.rating.scale import GRAVE, LOOP
 from gridproof.sudoku.rating.sets import narrow, next_crowd, union
 from gridproof.sudoku.rating.wings import CELLS, VALUES, draft_seeing_all
-from gridproof.support.compiled import Array, bit_count, inline, kernel, lowest_bit
 
 #: More rows of scratch space. `VALUES` holds each cell's extras.
 _UNIT, _OPTIONS, _COLOUR, _COLOURS, _EXTRAS = range(2, 7)

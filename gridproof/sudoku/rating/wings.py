@@ -1,10 +1,10 @@
 """Arguments about a few cells' values: wings of every size, and aligned exclusion."""
 
+from gridproof.kernels.kernel import Array, bit_count, inline, kernel, lowest_bit
 from gridproof.sudoku.rating.grid import BOX, Grid, clash, need_of, unit_of
 from gridproof.sudoku.rating.note import NOTHING, cheaper, draft, draft_each, offer, tell
 from gridproof.sudoku.rating.scale import ALIGNED, WING
 from gridproof.sudoku.rating.sets import narrow, next_crowd, union
-from gridproof.support.compiled import Array, bit_count, inline, kernel, lowest_bit
 
 #: Rows of scratch space: the cells of a pattern, and the values that count in each.
 CELLS, VALUES = 0, 1

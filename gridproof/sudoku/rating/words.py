@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gridproof.kernels.kernel import Array
 from gridproof.puzzles.sudoku import symbols_for
 from gridproof.sudoku.rating import scale
 from gridproof.sudoku.rating.grid import CELL
 from gridproof.sudoku.rating.ladder import Solver
 from gridproof.sudoku.rating.note import FACTS, HEAD, NOTHING, PLACED, RATING, STRUCK, TECHNIQUE, listed
-from gridproof.support.compiled import Array
 
 
 @dataclass(frozen=True)

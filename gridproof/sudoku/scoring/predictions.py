@@ -10,8 +10,8 @@ import numpy as np
 
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.answers import answer_values
-from gridproof.formats.sudoku.entries import Cells, Entry, Note, Plain
-from gridproof.formats.sudoku.pages import Page
+from gridproof.formats.sudoku.batches import ParsedBatch
+from gridproof.formats.sudoku.entries import Cells, Entry, FastBlock, Note
 from gridproof.formats.sudoku.sources import ReadingChoices, name_of, opened, read_pages, reading_of
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import plural
@@ -21,7 +21,9 @@ from gridproof.sudoku.arrays import batches_of
 Written = Cells | bytes
 
 
-def predicted_pages(puzzles: Any, predictions: Any, note: Note, how: ReadingChoices) -> Iterator[Page | Unreadable]:
+def predicted_pages(
+    puzzles: Any, predictions: Any, note: Note, how: ReadingChoices
+) -> Iterator[ParsedBatch | Unreadable]:
     """Each page has its `predicted`. A puzzle that cannot be read keeps its place, and uses up its prediction."""
     piped = [each for each in (puzzles, predictions) if isinstance(each, str) and each == "-"]
     require(len(piped) < 2, "only one of the two files can be standard input")
@@ -38,14 +40,14 @@ def _is_source(given: object) -> bool:
     return isinstance(given, str | os.PathLike)
 
 
-def _array_pages(puzzles: Any, how: ReadingChoices) -> Iterator[Page]:
+def _array_pages(puzzles: Any, how: ReadingChoices) -> Iterator[ParsedBatch]:
     require(not how.get("rules"), "an array holds classic puzzles, and takes no rules")
     line = 1
     for batch in batches_of(puzzles, how.get("box")):
-        yield Page(batch.box, batch.givens, source="the array", lines=np.arange(line, line := line + len(batch)))
+        yield ParsedBatch(batch.box, batch.givens, source="the array", lines=np.arange(line, line := line + len(batch)))
 
 
-def _with_its_own(page: Page | Unreadable) -> Page | Unreadable:
+def _with_its_own(page: ParsedBatch | Unreadable) -> ParsedBatch | Unreadable:
     if isinstance(page, Unreadable):
         return page
     place = f"{page.source}, line {page.lines[0]}"
@@ -56,7 +58,7 @@ def _with_its_own(page: Page | Unreadable) -> Page | Unreadable:
 def _read(source: Any, note: Note, how: ReadingChoices) -> Iterator[Written]:
     with opened(source, replace(reading_of(source, note, how), answers=True)) as (_, runs):
         for found in chain.from_iterable(runs):
-            if isinstance(found, Plain):
+            if isinstance(found, FastBlock):
                 yield from map(bytes, found.givens)
             else:
                 yield found.cells if isinstance(found, Entry) else "?"
@@ -71,13 +73,15 @@ def _as_written(prediction: Any) -> Written:
     return np.where(np.isin(values, range(100)), values, 255).astype(np.uint8).tobytes()
 
 
-def _paired(pages: Iterable[Page | Unreadable], answers: Iterator[Written], name: str) -> Iterator[Page | Unreadable]:
+def _paired(
+    pages: Iterable[ParsedBatch | Unreadable], answers: Iterator[Written], name: str
+) -> Iterator[ParsedBatch | Unreadable]:
     paired = 0
     for page in pages:
-        wanted = len(page) if isinstance(page, Page) else 1
+        wanted = len(page) if isinstance(page, ParsedBatch) else 1
         paired += len(written := list(islice(answers, wanted)))
         require(len(written) == wanted, f"{name}: only {plural(paired, 'prediction')}, and there are more puzzles")
-        if isinstance(page, Page):
+        if isinstance(page, ParsedBatch):
             values = b"".join(_values(each, page.box.side, page.alphabet) for each in written)
             page = replace(page, predicted=np.frombuffer(values, np.uint8).reshape(wanted, -1))
         yield page

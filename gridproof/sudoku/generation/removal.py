@@ -4,21 +4,21 @@ from collections.abc import Callable
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array
 from gridproof.puzzles.batch import Batch, Grids
 from gridproof.solvers.bitmask import search as bitmask
-from gridproof.sudoku.generation.crops import Crop
+from gridproof.sudoku.generation.batches import GeneratedBatch
 from gridproof.sudoku.generation.recipe import Recipe
+from gridproof.sudoku.generation.removal_9x9 import thinned
 from gridproof.sudoku.generation.splits import in_split
-from gridproof.sudoku.generation.thinning import thinned
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.sudoku.rating.techniques import EXPERT, grade
-from gridproof.support.compiled import Array
 
 #: Random words in a given shape. NumPy promises the same raw bits in every release, but not the same shuffles.
 Draw = Callable[..., Array]
 
 
-def dig(recipe: Recipe, number: int, tries: range) -> Crop:
+def dig(recipe: Recipe, number: int, tries: range) -> GeneratedBatch:
     """Those tries of a round that meet the recipe. Each comes out the same whichever others are made with it."""
     draw = np.random.PCG64(recipe.entropy(number)).random_raw
     grids, places = random_grids(recipe, draw(recipe.effort.grids)[: tries.stop])
@@ -27,7 +27,7 @@ def dig(recipe: Recipe, number: int, tries: range) -> Crop:
     chosen = (places >= tries.start) & in_split(recipe, grids)
     grids = grids[chosen]
     puzzles = grids if recipe.full else dug(recipe, grids, grids, orders[chosen], floors[chosen])
-    crop = Crop(recipe.box, recipe.seed, puzzles, grids)
+    crop = GeneratedBatch(recipe.box, recipe.seed, puzzles, grids)
     return crop if recipe.clues is None else crop.take(recipe.clues.gap(crop.clues) == 0)
 
 

@@ -22,8 +22,8 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from gridproof.support.compiled import LANES, Instruction, Kernel, Kind
-from gridproof.support.machine.loading import ENTRY, target_machine
+from gridproof.kernels.kernel import LANES, Instruction, Kernel, Kind
+from gridproof.kernels.loader import ENTRY, target_machine
 
 _NUMBERS = {"q": types.int64, "Q": types.uint64, "d": types.float64, "?7x": types.boolean}
 _WORD, _LANE = ir.IntType(64), ir.IntType(32)

@@ -9,17 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridproof.kernels.kernel import Array
 from gridproof.puzzles.batch import Batch, Grids
 from gridproof.solvers.bitboard.search import Search
 from gridproof.solvers.bitmask import search as bitmask
-from gridproof.sudoku.generation import digging
-from gridproof.sudoku.generation.crops import Crop, Seen
+from gridproof.sudoku.generation import removal
+from gridproof.sudoku.generation.batches import GeneratedBatch, Seen
 from gridproof.sudoku.generation.recipe import Recipe
 from gridproof.sudoku.generation.spans import HARDEST, Span
 from gridproof.sudoku.generation.splits import in_split
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.sudoku.rating.techniques import grade
-from gridproof.support.compiled import Array
 
 #: A seed's puzzles depend on all these figures.
 _PARENTS, _KEPT, _BROOD_PER_GRID, _RATED_PER_BROOD = 8, 64, 16, 24
@@ -34,28 +34,28 @@ _PER_GRADE, _PER_CLUE, _PER_SOLUTION = 10, 200, 1 << 20
 _MOST_OF_9X9, _MOST_OF_OTHERS, _MOST_OF_BROOD = 1 << 16, 1 << 7, 1 << 20
 
 
-class _Flock(NamedTuple):
+class _Population(NamedTuple):
     """Puzzles, how far each is from what is wanted, and how many broods it has had."""
 
-    crop: Crop
+    crop: GeneratedBatch
     distances: Array
     broods: Array
 
     @classmethod
-    def young(cls, crop: Crop, distances: Array) -> "_Flock":
+    def young(cls, crop: GeneratedBatch, distances: Array) -> "_Population":
         return cls(crop, distances, np.zeros_like(distances))
 
-    def take(self, rows: Array | slice) -> "_Flock":
-        return _Flock(self.crop.take(rows), self.distances[rows], self.broods[rows])
+    def take(self, rows: Array | slice) -> "_Population":
+        return _Population(self.crop.take(rows), self.distances[rows], self.broods[rows])
 
-    def best(self) -> "_Flock":
+    def best(self) -> "_Population":
         return self.take(self.distances.argsort(kind="stable")[:_KEPT])
 
-    def followed_by(self, other: "_Flock") -> "_Flock":
-        return _Flock(self.crop.followed_by([other.crop]), *map(np.concatenate, zip(self[1:], other[1:])))
+    def followed_by(self, other: "_Population") -> "_Population":
+        return _Population(self.crop.followed_by([other.crop]), *map(np.concatenate, zip(self[1:], other[1:])))
 
 
-def search(recipe: Recipe, number: int) -> Crop:
+def search(recipe: Recipe, number: int) -> GeneratedBatch:
     breeder = _Breeder(recipe, number)
     founders = breeder.founders()
     if not founders.distances.all() or not len(founders.crop):
@@ -75,14 +75,14 @@ def search(recipe: Recipe, number: int) -> Crop:
 
 class _Breeder:
     def __init__(self, recipe: Recipe, number: int) -> None:
-        self._recipe, self._masks, self._seen = recipe, digging.orbit_masks(recipe), Seen()
+        self._recipe, self._masks, self._seen = recipe, removal.orbit_masks(recipe), Seen()
         self._draw = np.random.PCG64(recipe.entropy(number)).random_raw
         self._most = _MOST_OF_9X9 if recipe.box == (3, 3) else _MOST_OF_OTHERS
         self.work = 0
 
-    def founders(self) -> _Flock:
+    def founders(self) -> _Population:
         recipe = self._recipe
-        grids, _ = digging.random_grids(recipe, self._draw(recipe.effort.grids))
+        grids, _ = removal.random_grids(recipe, self._draw(recipe.effort.grids))
         grids = grids[in_split(recipe, grids)]
         if recipe.pattern is None:
             return self._judged(self._dug(grids, grids), grids, np.ones(len(grids), int), len(grids))
@@ -91,7 +91,7 @@ class _Breeder:
             limit = min(4 * limit, self._most)
         return self._judged(puzzles, grids, counts, len(grids))
 
-    def brood(self, parents: _Flock) -> _Flock:
+    def brood(self, parents: _Population) -> _Population:
         """With a pattern, puzzles that have several solutions are kept too, as steps towards one that has not."""
         limit = 2 if self._recipe.pattern is None else min(int(parents.distances[-1]) // _PER_SOLUTION + 8, self._most)
         size = min(_BROOD_PER_GRID * self._recipe.effort.grids, _MOST_OF_BROOD // limit)
@@ -104,7 +104,7 @@ class _Breeder:
             puzzles = self._dug(puzzles, solutions)
         return self._judged(puzzles, solutions, counts, _RATED_PER_BROOD)
 
-    def _mutants(self, parents: Crop, size: int) -> Grids:
+    def _mutants(self, parents: GeneratedBatch, size: int) -> Grids:
         """One or two orbits get new values: within the pattern or, once a given orbit is cleared, anywhere."""
         chosen, everyone = self._below(size, len(parents)), np.arange(size)
         blank = parents.puzzles[:, self._masks.argmax(axis=1)] == 0
@@ -119,10 +119,10 @@ class _Breeder:
         puzzles[rows, cells] = 1 + self._below(len(rows), self._recipe.box.side)
         return puzzles
 
-    def _judged(self, puzzles: Grids, solutions: Grids, counts: Array, most_rated: int) -> _Flock:
+    def _judged(self, puzzles: Grids, solutions: Grids, counts: Array, most_rated: int) -> _Population:
         """Each test is made only of those that have passed the cheaper ones."""
         recipe = self._recipe
-        crop = Crop(recipe.box, recipe.seed, puzzles, solutions)
+        crop = GeneratedBatch(recipe.box, recipe.seed, puzzles, solutions)
         new = self._seen.admit(crop.keys())
         new = new[(counts[new] > 1) | in_split(recipe, solutions[new])]
         crop, distances = crop.take(new), _PER_SOLUTION * (counts[new] - 1)
@@ -133,12 +133,12 @@ class _Breeder:
             grades = grade(Batch(recipe.box, crop.puzzles[near]))
             distances[near] = _PER_GRADE * abs(grades - DIFFICULTIES.index(recipe.difficulty))
         if not recipe.rating:
-            return _Flock.young(crop, distances)
+            return _Population.young(crop, distances)
         rated, tenths = np.flatnonzero(near)[:most_rated], np.zeros(len(crop), int)
         tenths[rated], gaps = _rated(crop.take(rated), recipe.rating)
         distances[rated] += gaps
         self.work += _MUTANTS_PER_RATING * len(rated)
-        return _Flock.young(replace(crop, ratings=tenths / 10), distances).take(~near | (tenths > 0))
+        return _Population.young(replace(crop, ratings=tenths / 10), distances).take(~near | (tenths > 0))
 
     def _solved(self, puzzles: Grids, limit: int) -> tuple[Array, Grids]:
         """Each one's number of solutions, up to the limit, and one of them."""
@@ -150,15 +150,15 @@ class _Breeder:
         return np.where(counts == bitmask.UNSETTLED, limit, counts), solutions[0]
 
     def _dug(self, puzzles: Grids, solutions: Grids) -> Grids:
-        orders = digging.random_orders(self._recipe, self._draw, len(puzzles))
-        floors = digging.random_floors(self._recipe, self._draw, len(puzzles))
-        return digging.dug(self._recipe, puzzles, solutions, orders, floors)
+        orders = removal.random_orders(self._recipe, self._draw, len(puzzles))
+        floors = removal.random_floors(self._recipe, self._draw, len(puzzles))
+        return removal.dug(self._recipe, puzzles, solutions, orders, floors)
 
     def _below(self, count: int, limits: Array | int) -> Array:
-        return digging.below(self._draw(count), limits)
+        return removal.below(self._draw(count), limits)
 
 
-def _rated(crop: Crop, wanted: Span) -> tuple[Array, Array]:
+def _rated(crop: GeneratedBatch, wanted: Span) -> tuple[Array, Array]:
     """A rating that is only a lower bound fits no range that has an upper end."""
     from gridproof.sudoku.rating.ladder import rate_batch
 

@@ -13,7 +13,7 @@ from gridproof.result import Result, Status
 _QUICK_TO_DRAW = 36
 
 
-class Album:
+class PictureQueue:
     def __init__(self, path: str | None) -> None:
         self.path, self.room = path, 0 if path is None else capacity(path)
         self.subjects: list[Any] = []
@@ -39,9 +39,9 @@ class Album:
 
 
 @contextmanager
-def album(path: str | None) -> Iterator[Album]:
+def album(path: str | None) -> Iterator[PictureQueue]:
     """What was finished is drawn even if the command is stopped."""
-    pages = Album(path)
+    pages = PictureQueue(path)
     try:
         yield pages
     except (KeyboardInterrupt, GridproofError, BrokenPipeError):

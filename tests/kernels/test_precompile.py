@@ -5,12 +5,12 @@ import sys
 
 from support import ROOT
 
-#: In a process of its own, so that only the rehearsals have called anything.
+#: In a process of its own, so that only the warm-ups have called anything.
 SCRIPT = """
 from importlib import import_module
-from gridproof.support.compiled import Kernel
-from gridproof.support.machine.fingerprint import ingredients
-from gridproof.support.rehearsing import compile_kernels, modules_with
+from gridproof.kernels.kernel import Kernel
+from gridproof.kernels.fingerprint import ingredients
+from gridproof.kernels.precompile import compile_kernels, modules_with
 
 compile_kernels()
 values = [value for name in modules_with("@kernel") for value in vars(import_module(name)).values()]
@@ -22,9 +22,9 @@ print(len(kernels), *sorted(each.name for each in kernels if each.__wrapped__ no
 
 def test_every_kernel_is_rehearsed_or_called_by_one_that_is():
     printed = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True, check=True).stdout
-    number, *unrehearsed = printed.split()
+    number, *cold = printed.split()
     assert int(number) > 20
-    assert unrehearsed == []
+    assert cold == []
 
 
 def test_only_the_lowering_imports_numba():

@@ -18,7 +18,7 @@ _NAMES = np.array(DIFFICULTIES)
 
 
 @dataclass(frozen=True, eq=False)
-class Crop:
+class GeneratedBatch:
     """Puzzles with exactly one solution. The grids are shaped (n, cells), with 0 for a blank. `seed` is the run's.
 
     `grades` index the difficulties, and `ratings` are there if a rating was asked for. For variants,

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from gridproof.errors import InputError, require
 from gridproof.puzzles.sketch import ORANGE, Sketch
-from gridproof.puzzles.variants import ink
+from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cells, CellsLike, Grid, Layout, named
 from gridproof.puzzles.variants.lowering import Row, listed, rows_where
 from gridproof.puzzles.variants.primitives import Primitive
@@ -20,7 +20,7 @@ class _Own(OnCells):
     depth = Depth.OVER_GRID
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        sketch.lines(ink.outline(self.cells, 0.13), ORANGE, 0.03)
+        sketch.lines(strokes.outline(self.cells, 0.13), ORANGE, 0.03)
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -18,7 +18,7 @@ from typing import Any
 
 import numpy as np
 
-from gridproof.support.machine import loading
+from gridproof.kernels import loader
 
 
 def fingerprint(*roots: Any) -> str:
@@ -32,10 +32,10 @@ def fingerprint(*roots: Any) -> str:
 def _toolchain() -> bytes:
     """The compiler, as its versions and our own part of it, and the processor that it compiles for."""
     here = Path(__file__).parent
-    files = [here / "lowering.py", here / "loading.py", here.with_name("compiled.py")]
+    files = [here / "compiler.py", here / "loader.py", here / "kernel.py"]
     for package in filter(None, map(find_spec, ("numba", "llvmlite"))):
         files.append(Path(str(package.origin)).with_name("_version.py"))
-    facts = sys.version, np.__version__, os.environ.get("NUMBA_BOUNDSCHECK"), loading.processor()
+    facts = sys.version, np.__version__, os.environ.get("NUMBA_BOUNDSCHECK"), loader.processor()
     return b"".join([repr(facts).encode(), *map(Path.read_bytes, files)])
 
 

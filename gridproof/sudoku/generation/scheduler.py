@@ -8,26 +8,26 @@ from math import ceil, inf
 from typing import NamedTuple
 
 from gridproof.engine.options import Options
-from gridproof.engine.worker import pool
-from gridproof.engine.worker.process import Call, Stopped
 from gridproof.errors import GaveUp, WrongAnswer
+from gridproof.processes import pool
+from gridproof.processes.process import Call, Stopped
 from gridproof.result import plural
 from gridproof.sudoku.generation import rounds
-from gridproof.sudoku.generation.crops import Crop, Seen
+from gridproof.sudoku.generation.batches import GeneratedBatch, Seen
 from gridproof.sudoku.generation.recipe import Recipe
 
 #: Fewer tries than this cost hardly less.
 _FEWEST_TRIES = 16
 
 
-class _Stint(NamedTuple):
+class _Chunk(NamedTuple):
     """Some tries of one round."""
 
     number: int
     tries: range
 
 
-class Harvest:
+class Scheduler:
     """The seed's sequence of puzzles from `skip` on: `count` of them, or endlessly many."""
 
     def __init__(self, recipe: Recipe, skip: int, count: int | None, options: Options) -> None:
@@ -37,7 +37,7 @@ class Harvest:
         self._wanted = inf if count is None else self._skip + count
         self._made = self._tried = 0
 
-    def crops(self) -> Generator[Crop, None, None]:
+    def crops(self) -> Generator[GeneratedBatch, None, None]:
         for method in self._recipe.methods:
             yield from self._crops_by(method)
             if self._made >= self._wanted:
@@ -46,13 +46,13 @@ class Harvest:
         barren = f"{method.effort.patience * method.tries:,} {tries} in a row gave no new one of this kind"
         raise GaveUp(f"stopped at the effort limit after {self._so_far}: {barren}")
 
-    def _crops_by(self, method: Recipe) -> Iterator[Crop]:
+    def _crops_by(self, method: Recipe) -> Iterator[GeneratedBatch]:
         """Until there are enough, or its patience runs out."""
         limits = replace(self._options.limits, cancel=threading.Event())
-        if here := method.is_brisk and limits.seconds is None:
+        if here := method.runs_in_process and limits.seconds is None:
             rounds.make(method, 0, range(0))  # any compiling is done in this thread, where Ctrl-C can stop it
 
-        def work(stint: _Stint) -> tuple[_Stint, Crop]:
+        def work(stint: _Chunk) -> tuple[_Chunk, GeneratedBatch]:
             if here:
                 return stint, rounds.make(method, *stint)
             try:
@@ -76,7 +76,7 @@ class Harvest:
                 if self._made >= self._wanted or barren == method.effort.patience:
                     return
 
-    def _stints(self, method: Recipe) -> Iterator[_Stint]:
+    def _stints(self, method: Recipe) -> Iterator[_Chunk]:
         """No more is begun than looks to be needed, so a small job takes one core and leaves nothing to be killed."""
         begun, made_before = 0, self._made
         while True:
@@ -90,7 +90,7 @@ class Harvest:
             size = needed if method.never_misses and self._wanted != inf else max(needed, _FEWEST_TRIES)
             tries = range(start, min(start + size, method.tries))
             begun += len(tries)
-            yield _Stint(number, tries)
+            yield _Chunk(number, tries)
 
     @property
     def _so_far(self) -> str:

@@ -14,7 +14,7 @@ SOLVED = frozenset({"optimal", "feasible", "unique", "multiple", "solved", "impo
 _SOLUTIONS = {"impossible": (0, 0), "unique": (1, 1), "multiple": (2, inf), "unknown": (0, inf)}
 
 
-class Knowledge(NamedTuple):
+class KnownBounds(NamedTuple):
     """A source's word on how many solutions there are, and on the best objective: at least, and at most."""
 
     source: str
@@ -24,10 +24,10 @@ class Knowledge(NamedTuple):
     lowest: float = -1
     highest: float = inf
 
-    def refutes(self, claim: "Knowledge") -> bool:
+    def refutes(self, claim: "KnownBounds") -> bool:
         return self.fewest > claim.most or self.lowest > claim.highest
 
-    def confirms(self, claim: "Knowledge") -> bool:
+    def confirms(self, claim: "KnownBounds") -> bool:
         return self.most == 0 or (self.most <= claim.most and self.highest <= claim.highest)
 
 
@@ -70,7 +70,7 @@ def judge(runs: Sequence[Record], instances: Mapping[str, Facts]) -> Judged:
     return judged
 
 
-def _verdicts(runs: list[Record], facts: Facts, witness: Knowledge, truths: list[Knowledge]) -> Iterator[Record]:
+def _verdicts(runs: list[Record], facts: Facts, witness: KnownBounds, truths: list[KnownBounds]) -> Iterator[Record]:
     standing = []
     for run in runs:
         claim = _claimed(run, facts)
@@ -86,35 +86,35 @@ def _verdicts(runs: list[Record], facts: Facts, witness: Knowledge, truths: list
         yield run | {"checked": needs_no_more or any(each.confirms(claim) for each in chain(truths, others))}
 
 
-def _conflict(claim: Knowledge, refuter: Knowledge) -> str:
+def _conflict(claim: KnownBounds, refuter: KnownBounds) -> str:
     return f"{claim.source} {claim.says}, but {refuter.source} {refuter.says}"
 
 
-def _found(run: Record, facts: Facts) -> Knowledge:
+def _found(run: Record, facts: Facts) -> KnownBounds:
     value = run["objective"]
     found = plural(run["solutions"], "solution") if value is None else f"a solution of {_worth(value, facts)}"
-    return Knowledge(solver_of(run), f"found {found}", run["solutions"], lowest=-1 if value is None else value)
+    return KnownBounds(solver_of(run), f"found {found}", run["solutions"], lowest=-1 if value is None else value)
 
 
-def _claimed(run: Record, facts: Facts) -> Knowledge:
+def _claimed(run: Record, facts: Facts) -> KnownBounds:
     """The part of a run's answer that no solution bears out."""
     most, highest = run["solutions"] if run["complete"] else inf, run["upper_bound"]
     says = run["status"] if run["complete"] else f"that none is better than {_worth(highest or 0, facts)}"
-    return Knowledge(solver_of(run), f"says {says}", most=most, highest=inf if highest is None else highest)
+    return KnownBounds(solver_of(run), f"says {says}", most=most, highest=inf if highest is None else highest)
 
 
 def _worth(value: int, facts: Facts) -> str:
     return f"cost {facts['costs_from'] - value}" if "costs_from" in facts else f"value {value}"
 
 
-def _truths(facts: Facts) -> Iterator[Knowledge]:
+def _truths(facts: Facts) -> Iterator[KnownBounds]:
     if (maximum := facts.get("maximum")) is not None:
         fewest, most = (0, 0) if facts.get("target", 0) > maximum else (1, inf)
-        yield Knowledge("the theorem", f"gives a maximum of {maximum}", fewest, most, maximum, maximum)
+        yield KnownBounds("the theorem", f"gives a maximum of {maximum}", fewest, most, maximum, maximum)
     if expected := facts.get("expected"):
         status, stated = expected["status"], expected["objective"]
         value = facts["costs_from"] - stated if "costs_from" in facts and stated is not None else stated
         says = f"is {status}" + ("" if stated is None else f" with objective {stated}")
         highest = value if value is not None and status == "optimal" else inf
         lowest = -1 if value is None or status == "impossible" else value
-        yield Knowledge("the expected result", says, *_SOLUTIONS.get(status, (1, inf)), lowest, highest)
+        yield KnownBounds("the expected result", says, *_SOLUTIONS.get(status, (1, inf)), lowest, highest)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.answers import ABSENT, answer_values
-from gridproof.formats.sudoku.entries import Cells, Entry, Fault, Found, Plain, Reading, Run, Variant, is_plain
+from gridproof.formats.sudoku.entries import Cells, Entries, Entry, FastBlock, Fault, Found, Reading, Variant, is_plain
 from gridproof.formats.sudoku.keys import rule_beyond
 from gridproof.formats.sudoku.symbols import UNKNOWN, as_text, guess_alphabet, numbers_of, values_of
 from gridproof.puzzles.batch import BATCH_CELLS, Batch, Grids
@@ -23,7 +23,7 @@ BoxShape = str | Sequence[int]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Page(Batch):
+class ParsedBatch(Batch):
     """Neighbouring puzzles of a file, with the answers beside them if it has any; `answers` explains those."""
 
     source: str
@@ -34,13 +34,13 @@ class Page(Batch):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class VariantPage(Page):
+class VariantPage(ParsedBatch):
     """One puzzle with more to it than arrays hold."""
 
     puzzle: Sudoku
 
     @classmethod
-    def around(cls, puzzle: Sudoku, page: Page) -> "VariantPage":
+    def around(cls, puzzle: Sudoku, page: ParsedBatch) -> "VariantPage":
         fields: dict[str, Any] = vars(page) | {"puzzle": puzzle}
         return cls(**fields)
 
@@ -69,13 +69,15 @@ class Pager:
         self._guessed: dict[int, str] = {}
         self._box_noted = False
 
-    def pages(self, run: Run) -> Iterator[Page | Unreadable]:
+    def pages(self, run: Entries) -> Iterator[ParsedBatch | Unreadable]:
         for page in self._as_written(run):
             yield from (
-                map(self._with_rules, page.singly()) if self._reading.rules and isinstance(page, Page) else [page]
+                map(self._with_rules, page.singly())
+                if self._reading.rules and isinstance(page, ParsedBatch)
+                else [page]
             )
 
-    def _with_rules(self, page: Page) -> Page | Unreadable:
+    def _with_rules(self, page: ParsedBatch) -> ParsedBatch | Unreadable:
         from gridproof.puzzles.variants.switches import rules_named
 
         try:
@@ -83,7 +85,7 @@ class Pager:
         except InputError as error:
             return Unreadable(page.source, int(page.lines[0]), str(error))
 
-    def _as_written(self, run: Run) -> Iterator[Page | Unreadable]:
+    def _as_written(self, run: Entries) -> Iterator[ParsedBatch | Unreadable]:
         for cells, group in groupby(run, lambda found: len(found.cells) if type(found) is Entry else 0):
             if not cells:
                 yield from map(self._whole, group)
@@ -92,11 +94,11 @@ class Pager:
                 page = self._plain_page(entries) if cells == 81 else None
                 yield from self._mixed_pages(entries) if page is None else [page]
 
-    def _whole(self, found: Found) -> Page | Unreadable:
-        if isinstance(found, Plain):
+    def _whole(self, found: Found) -> ParsedBatch | Unreadable:
+        if isinstance(found, FastBlock):
             lines = np.arange(found.line, found.line + len(found.givens))
             answers = {"stated": found.stated, "predicted": found.predicted}
-            return Page(Box(3, 3), found.givens, source=self._source, lines=lines, **answers)  # type: ignore[arg-type]
+            return ParsedBatch(Box(3, 3), found.givens, source=self._source, lines=lines, **answers)  # type: ignore[arg-type]
         if isinstance(found, Variant):
             try:
                 return self._variant_page(found)
@@ -105,7 +107,7 @@ class Pager:
         assert isinstance(found, Fault)
         return Unreadable(self._source, *found)
 
-    def _variant_page(self, found: Variant) -> Page:
+    def _variant_page(self, found: Variant) -> ParsedBatch:
         from gridproof.formats.variants.reading import read_variant
 
         puzzle = read_variant(found.written, self._reading.ignored)
@@ -118,7 +120,7 @@ class Pager:
         page = self._page([_Puzzle(puzzle.box, None, found.line, puzzle.cells, stated, predicted, marks or None)])
         return VariantPage.around(puzzle, page)
 
-    def _plain_page(self, entries: list[Entry]) -> Page | None:
+    def _plain_page(self, entries: list[Entry]) -> ParsedBatch | None:
         """Most files are all well-formed 9x9 grids as text, which convert in one step."""
         lines, cells, stated, predicted, boxes, alphabets, *_ = zip(*entries)
         shapes = {(self._reading.box, self._reading.alphabet), *zip(boxes, alphabets)}
@@ -127,7 +129,7 @@ class Pager:
         givens = values_of("".join(cells), SYMBOLS[:9])
         if UNKNOWN in givens or any("0" in each and "9" not in each and not each.isdecimal() for each in cells):
             return None
-        return Page(
+        return ParsedBatch(
             Box(3, 3),
             _grids(givens, len(lines)),
             source=self._source,
@@ -136,7 +138,7 @@ class Pager:
             predicted=_plain_answers(predicted),
         )
 
-    def _mixed_pages(self, entries: list[Entry]) -> Iterator[Page | Unreadable]:
+    def _mixed_pages(self, entries: list[Entry]) -> Iterator[ParsedBatch | Unreadable]:
         def shape(each: _Puzzle | Unreadable) -> Any:
             return isinstance(each, _Puzzle) and (each.box, each.alphabet, each.marks is None)
 
@@ -144,9 +146,9 @@ class Pager:
             some = list[Any](group)
             yield from [self._page(some)] if readable else some
 
-    def _page(self, puzzles: list[_Puzzle]) -> Page:
+    def _page(self, puzzles: list[_Puzzle]) -> ParsedBatch:
         boxes, alphabets, lines, givens, stated, predicted, marks = zip(*puzzles)
-        return Page(
+        return ParsedBatch(
             boxes[0],
             _grids(b"".join(givens), len(lines)),
             None if marks[0] is None else np.array(marks, np.uint64),

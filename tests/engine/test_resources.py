@@ -2,7 +2,7 @@
 
 import pytest
 
-from gridproof.engine.worker.machine import cores_granted, memory_granted
+from gridproof.processes.resources import cores_granted, memory_granted
 
 VERSION_2 = {
     "proc/self/cgroup": "0::/jobs/mine",

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from gridproof.engine.worker.inbox import framed
-from gridproof.engine.worker.messages import Done, Failed, Imported, Ready, Send, Used, Waiting
 from gridproof.errors import BackendError, GridproofError
+from gridproof.processes.inbox import framed
+from gridproof.processes.messages import Done, Failed, Imported, Ready, Send, Used, Waiting
 from gridproof.support.waiting import report_waits_to
 
 #: The parent looks at all other modules before each task.

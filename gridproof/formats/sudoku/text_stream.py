@@ -57,7 +57,7 @@ class Head(NamedTuple):
         return Declared().after(self.text[:200])
 
 
-class Feed:
+class TextStream:
     """`dry` means that the next `read` would wait for the writer. `tidy` rewrites each block's text."""
 
     def __init__(self, file: IO[bytes]) -> None:

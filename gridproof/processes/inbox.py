@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 from struct import Struct
 from typing import Any
 
-from gridproof.engine.worker.messages import Died
+from gridproof.processes.messages import Died
 
 #: Given so many seconds, it returns the next bytes, None if there were none, or b"" at the end.
 Source = Callable[[float], bytes | None]

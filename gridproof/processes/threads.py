@@ -11,13 +11,13 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from gridproof.support.signals import uninterrupted
+from gridproof.processes.signals import uninterrupted
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 
-AT_WORK: set["Crew[Any, Any]"] = set()
+AT_WORK: set["ThreadPool[Any, Any]"] = set()
 
 
 class _Ending(NamedTuple):
@@ -25,7 +25,7 @@ class _Ending(NamedTuple):
     error: BaseException | None = None
 
 
-class Crew(Generic[Item, Outcome]):
+class ThreadPool(Generic[Item, Outcome]):
     """A thread starts only when there is an item for it. `function` should return soon after `cancel` is set."""
 
     def __init__(self, function: Callable[[Item], Outcome], size: int, cancel: threading.Event) -> None:

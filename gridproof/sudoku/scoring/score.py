@@ -14,7 +14,7 @@ from gridproof.engine.batches import Answers
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import GaveUp
 from gridproof.formats.sudoku.answers import ABSENT, EMPTY
-from gridproof.formats.sudoku.pages import BoxShape, Page
+from gridproof.formats.sudoku.batches import BoxShape, ParsedBatch
 from gridproof.formats.sudoku.sources import ReadingChoices
 from gridproof.puzzles.batch import Grids
 from gridproof.puzzles.unreadable import Unreadable
@@ -126,13 +126,15 @@ def score(
     return Score(marks, Tally(marks).to_json())
 
 
-def marked(pages: Iterable[Page | Unreadable], options: Options, note: Callable[[str], None]) -> Iterator[list[Mark]]:
+def marked(
+    pages: Iterable[ParsedBatch | Unreadable], options: Options, note: Callable[[str], None]
+) -> Iterator[list[Mark]]:
     for page, outcome in stream.solve_all(pages, options):
         if isinstance(page, Unreadable):
             note(str(page))
             yield [Mark(page.line, "unreadable", None, None, 0, 0)]
             continue
-        assert isinstance(page, Page) and page.predicted is not None
+        assert isinstance(page, ParsedBatch) and page.predicted is not None
         counts, solutions = _solutions(page, outcome)
         predicted, blank = page.predicted, page.givens == 0
         correct, missing = page.solved_by(predicted), np.isin(predicted[:, 0], (ABSENT, EMPTY))
@@ -147,7 +149,7 @@ def marked(pages: Iterable[Page | Unreadable], options: Options, note: Callable[
         yield list(map(Mark._make, zip(*(column.tolist() for column in columns))))
 
 
-def _solutions(page: Page, outcome: stream.Outcome) -> tuple[NDArray[Any], Grids]:
+def _solutions(page: ParsedBatch, outcome: stream.Outcome) -> tuple[NDArray[Any], Grids]:
     """How many each puzzle has, up to two, and `solutions[which, puzzle]`."""
     if isinstance(outcome, Answers):
         return outcome.counts, outcome.solutions
@@ -157,7 +159,7 @@ def _solutions(page: Page, outcome: stream.Outcome) -> tuple[NDArray[Any], Grids
     return np.array([len(outcome.found)]), np.array([[list(grid)] for grid in grids], np.uint8)
 
 
-def _difficulties(page: Page, unique: NDArray[np.bool_]) -> NDArray[np.object_]:
+def _difficulties(page: ParsedBatch, unique: NDArray[np.bool_]) -> NDArray[np.object_]:
     names = np.full(len(page), None)
     if not page[0].extra_rules:
         names[unique] = np.array(DIFFICULTIES, object)[grade(page.take(unique))]

@@ -13,8 +13,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from gridproof.support.machine import cache, loading
-from gridproof.support.machine.fingerprint import fingerprint
+from gridproof.kernels import cache, loader
+from gridproof.kernels.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = NDArray[Any]
@@ -22,7 +22,7 @@ Array = NDArray[Any]
 Kind = Any
 #: The number of 32-bit words in an instruction's `vector`.
 LANES = 16
-REHEARSALS: list[Callable[[], None]] = []
+WARM_UPS: list[Callable[[], None]] = []
 
 
 class Kernel:
@@ -40,15 +40,15 @@ class Kernel:
 
     def _load(self, kinds: tuple[Kind, ...]) -> Callable[[list[Any]], Any]:
         def build() -> bytes:
-            from gridproof.support.machine import lowering
+            from gridproof.kernels import compiler
 
-            return b"\n".join(lowering.compile_entry(self, kinds))
+            return b"\n".join(compiler.compile_entry(self, kinds))
 
         result_codes, _, code = cache.fetch(self.name, fingerprint(self, kinds), build).partition(b"\n")
-        call = self._caller(loading.load(code), struct.Struct(_codes(kinds)), result_codes.decode())
+        call = self._caller(loader.load(code), struct.Struct(_codes(kinds)), result_codes.decode())
         return self.loaded.setdefault(kinds, call)
 
-    def _caller(self, entry: loading.Entry, given: struct.Struct, result_codes: str) -> Callable[[list[Any]], Any]:
+    def _caller(self, entry: loader.Entry, given: struct.Struct, result_codes: str) -> Callable[[list[Any]], Any]:
         """`result_codes` are those of `struct`, in brackets for a tuple."""
         returned = struct.Struct(result_codes.strip("()"))
         room = ctypes.c_char * returned.size
@@ -67,9 +67,9 @@ class Kernel:
     @property
     def _numba_type_(self) -> Any:
         """Numba asks for this when it meets the kernel in another."""
-        from gridproof.support.machine import lowering
+        from gridproof.kernels import compiler
 
-        return lowering.kernel_type(self)
+        return compiler.kernel_type(self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,9 +80,9 @@ class Instruction:
 
     @property
     def _numba_type_(self) -> Any:
-        from gridproof.support.machine import lowering
+        from gridproof.kernels import compiler
 
-        return lowering.instruction_type(self)
+        return compiler.instruction_type(self)
 
 
 def kernel(function: Function) -> Function:
@@ -95,9 +95,9 @@ def inline(function: Function) -> Function:
     return cast(Function, Kernel(function, inlined=True))
 
 
-def rehearsal(function: Callable[[], None]) -> Callable[[], None]:
+def warm_up(function: Callable[[], None]) -> Callable[[], None]:
     """A function that calls its module's kernels on a tiny input, so that they can be compiled ahead of time."""
-    REHEARSALS.append(function)
+    WARM_UPS.append(function)
     return function
 
 

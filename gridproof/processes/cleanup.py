@@ -18,15 +18,15 @@ from pathlib import Path
 
 import psutil
 
+from gridproof.processes.signals import uninterrupted
 from gridproof.support.files import blaming
-from gridproof.support.signals import uninterrupted
 
 #: A shell waits for the pipe to close, so a janitor costs no interpreter unless it has work to do.
 _JANITOR = ["/bin/sh", "-c", 'read line; exec "$@"', "janitor"]
 _SESSION = ".session"
 
 
-class _Premises:
+class _RunFolder:
     """The folder, locked for as long as this process lives, and its janitor."""
 
     def __init__(self) -> None:
@@ -62,8 +62,8 @@ class _Premises:
         self.let_go()
 
 
-_premises: _Premises | None = None
-_inherited: list[_Premises] = []
+_premises: _RunFolder | None = None
+_inherited: list[_RunFolder] = []
 _lock = threading.Lock()
 
 
@@ -71,10 +71,10 @@ def temporary_root() -> Path:
     """The folder in which to make temporary files and folders."""
     global _premises
     with uninterrupted(), _lock, blaming("a temporary folder", "make"):
-        _premises = _premises or _Premises()
+        _premises = _premises or _RunFolder()
         if not _premises.folder.is_dir():  # systems clear out old temporary files, under a long-lived notebook too
             _premises.vacate()
-            _premises = _Premises()
+            _premises = _RunFolder()
         return _premises.folder
 
 

@@ -3,20 +3,20 @@
 from importlib import import_module
 from pathlib import Path
 
-from gridproof.support.compiled import REHEARSALS
+from gridproof.kernels import cache
+from gridproof.kernels.kernel import WARM_UPS
 from gridproof.support.files import blaming
-from gridproof.support.machine import cache
 
 
 def compile_kernels() -> Path:
     """Compile whatever this machine's cache lacks, so that no later run has to. Returns the cache's folder."""
     with blaming(cache.folder(), "make the folder"):
         folder = cache.make_folder()
-    for name in modules_with("@rehearsal"):
+    for name in modules_with("@warm_up"):
         import_module(name)
     cache.failures.clear()
-    for rehearse in REHEARSALS:
-        rehearse()
+    for run_on_tiny_input in WARM_UPS:
+        run_on_tiny_input()
         with blaming(folder, "write to"):
             if cache.failures:
                 raise cache.failures[0]

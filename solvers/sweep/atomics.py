@@ -5,13 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import Any
 
-from gridproof.support.compiled import instruction
+from gridproof.kernels.kernel import instruction
 
 #: Handing work to another thread costs about as much as this many items.
 _WORTH_SHARING = 8192
 
 
-class Crew:
+class ThreadPool:
     """Threads that run a kernel over the parts of a range."""
 
     def __init__(self, threads: int) -> None:

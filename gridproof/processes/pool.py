@@ -8,12 +8,12 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from gridproof.engine.worker.crew import AT_WORK, Crew
-from gridproof.engine.worker.machine import usable_cores
-from gridproof.engine.worker.messages import Send
-from gridproof.engine.worker.process import Call, Limits, Stopped, Usage, Worker
-from gridproof.result import Stop
-from gridproof.support.signals import uninterrupted
+from gridproof.errors import Stop
+from gridproof.processes.messages import Send
+from gridproof.processes.process import Call, Limits, Stopped, Usage, Worker
+from gridproof.processes.resources import usable_cores
+from gridproof.processes.signals import uninterrupted
+from gridproof.processes.threads import AT_WORK, ThreadPool
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -40,12 +40,12 @@ def run(
     """Run a task in a warm child. Unless it returns, the child and all that it started are killed."""
     if limits.cancel.is_set():
         raise Stopped(Stop.INTERRUPT)
-    usage, habitat = usage or Usage(), _habitat(limits.isolated)
+    usage, habitat = usage or Usage(), _environment(limits.isolated)
     worker, reusable = None, False
     try:
         if (worker := _take_idle(habitat)) is None:
             with uninterrupted():
-                worker = _hire()
+                worker = _start()
         outcome = worker.run(prepare or Call(_nothing), task, limits, receive, usage)
         reusable = usage.peak_memory < _LARGEST_KEPT and (hasattr(os, "fork") or not limits.isolated)
         return outcome
@@ -54,21 +54,21 @@ def run(
             with _lock:
                 _idle.append((habitat, worker))
         elif worker:
-            _dismiss(worker)
+            _stop(worker)
 
 
 def start_early(module: str) -> None:
     """Have a first child start and import a module while the caller is still getting ready."""
     if not _everyone:
         with uninterrupted():
-            _idle.append((_habitat(None), _hire(module)))
+            _idle.append((_environment(None), _start(module)))
 
 
 def in_order(
     function: Callable[[Item], Outcome], items: Iterable[Item], jobs: int, cancel: threading.Event
 ) -> Generator[Outcome, None, None]:
     """A lazy, parallel `map`. When it ends, for any reason, `cancel` is set to stop the tasks under way."""
-    with Crew(function, jobs, cancel) as crew:
+    with ThreadPool(function, jobs, cancel) as crew:
         try:
             try:
                 for item in items:
@@ -94,7 +94,7 @@ def as_finished(
     function: Callable[[Item], Outcome], items: Iterable[Item], jobs: int, cancel: threading.Event
 ) -> Generator[Outcome, None, None]:
     """The same in any order, so that a slow task holds no other back."""
-    with Crew(function, jobs, cancel) as crew:
+    with ThreadPool(function, jobs, cancel) as crew:
         for item in items:
             crew.give(item)
             if crew.owed == jobs:
@@ -103,7 +103,7 @@ def as_finished(
             yield crew.soonest()
 
 
-def _habitat(label: str | None) -> object:
+def _environment(label: str | None) -> object:
     """A child keeps the folder and the paths that it started with, so it is reused only while they hold."""
     return os.getcwd(), os.environ.get("PATH"), os.environ.get("GRIDPROOF_CACHE_DIR"), tuple(sys.path), label  # noqa: PTH109
 
@@ -119,16 +119,16 @@ def _take_idle(habitat: object) -> Worker | None:
                 return None
         if entry[0] == habitat and entry[1].fit:
             return entry[1]
-        _dismiss(entry[1])
+        _stop(entry[1])
 
 
-def _hire(preload: str = "gridproof") -> Worker:
+def _start(preload: str = "gridproof") -> Worker:
     with _lock:
         _everyone.add(worker := Worker(preload))
     return worker
 
 
-def _dismiss(worker: Worker) -> None:
+def _stop(worker: Worker) -> None:
     worker.kill()
     _everyone.discard(worker)
 
@@ -141,7 +141,7 @@ def dismiss_all() -> None:
     with _lock:
         _idle.clear()
     for worker in list(_everyone):
-        _dismiss(worker)
+        _stop(worker)
 
 
 @atexit.register

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Unpack
 from gridproof.engine import stream
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import GaveUp, InputError, lookup_failure, require
-from gridproof.formats.sudoku.pages import BoxShape
+from gridproof.formats.sudoku.batches import BoxShape
 from gridproof.formats.sudoku.sources import ReadingChoices, name_of, readable_pages
 from gridproof.puzzles.sudoku import Sudoku, symbols_for
 from gridproof.result import Result, Status, plural

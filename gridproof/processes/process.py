@@ -20,13 +20,12 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from gridproof.engine.worker.inbox import Inbox
-from gridproof.engine.worker.messages import Died, Done, Failed, Imported, Ready, Send, Tick, Used, Waiting
-from gridproof.errors import BackendError
-from gridproof.result import Stop
-from gridproof.support import leftovers
+from gridproof.errors import BackendError, Stop
+from gridproof.processes import cleanup
+from gridproof.processes.inbox import Inbox
+from gridproof.processes.messages import Died, Done, Failed, Imported, Ready, Send, Tick, Used, Waiting
+from gridproof.processes.signals import uninterrupted
 from gridproof.support.files import blaming
-from gridproof.support.signals import uninterrupted
 from gridproof.support.waiting import tell_user
 
 POLL_SECONDS = 0.05
@@ -111,17 +110,17 @@ class Worker:
     def __init__(self, preload: str = "gridproof") -> None:
         with blaming("a solver process", "start"):
             # Solvers' temporary files go here, so that killing a solver leaves none behind.
-            self._scratch = Path(tempfile.mkdtemp(dir=leftovers.temporary_root()))
+            self._scratch = Path(tempfile.mkdtemp(dir=cleanup.temporary_root()))
             with (self._scratch / "log").open("wb") as log:
                 self._child = subprocess.Popen(
-                    leftovers.python_calling("gridproof.engine.worker.child", "serve", preload),
+                    cleanup.python_calling("gridproof.processes.child", "serve", preload),
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=log,
                     env=os.environ | {"TMPDIR": str(self._scratch), "OPENBLAS_NUM_THREADS": "1"},
                     start_new_session=True,
                 )
-            self._session = leftovers.register_session(self._child.pid)
+            self._session = cleanup.register_session(self._child.pid)
         assert self._child.stdout
         self._inbox = Inbox(self._child.stdout.fileno())
         self._killing = threading.Lock()
@@ -192,7 +191,7 @@ class Worker:
             if self._killed:
                 return
             self._killed = True
-            leftovers.end_sessions({self._child.pid})
+            cleanup.end_sessions({self._child.pid})
             self._session.unlink(missing_ok=True)
             self._child.wait()
             for pipe in filter(None, (self._child.stdin, self._child.stdout)):

@@ -1,1 +1,0 @@
-"""From a kernel to machine code: `lowering` makes it, `fingerprint` names it, `cache` keeps it, `loading` runs it."""
