@@ -33,6 +33,10 @@ class WrongAnswer(BackendError):
     """A backend's answer broke the rules, or contradicted itself or another backend."""
 
 
+class KernelError(BackendError):
+    """Compiled code cannot be built or run here. What needs no kernel, such as a SAT engine, may still work."""
+
+
 class GaveUp(GridproofError):
     """A limit other than the clock left the question open. If anything was finished, `result` holds it."""
 
