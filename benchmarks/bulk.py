@@ -18,7 +18,7 @@ from harness import best_of, gridproof, heading, row
 from gridproof import generate
 from gridproof.engine import catalog, stream
 from gridproof.engine.options import Options
-from gridproof.formats.sudoku.sources import read_pages
+from gridproof.formats.sudoku.sources import read_batches
 from gridproof.puzzles.batch import Batch
 
 sets, tdoku = Path(sys.argv[1]), ctypes.CDLL(sys.argv[2]).TdokuSolverDpllTriadSimd
@@ -43,7 +43,7 @@ def through_the_pipeline(pages, jobs):
 
 heading("set", "bitboard, µs", "tdoku, µs", "qqwing, µs", "time against tdoku", "speed against qqwing")
 for name in ("17-clue", "top1465", "hardest-11plus"):
-    pages = list(read_pages(sets / f"{name}.txt"))
+    pages = list(read_batches(sets / f"{name}.txt"))
     batch = Batch(pages[0].box, np.vstack([page.givens for page in pages]))
     lines = np.pad(np.frombuffer(b".123456789", np.uint8)[batch.givens], ((0, 0), (0, 1)), constant_values=10)
     assert (bitboard.solve_many(batch, 2)[0] == tdoku_counts(lines)).all()

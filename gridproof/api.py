@@ -58,12 +58,12 @@ def solve_many(
     """
     from gridproof.certificates.make.stream import solve_and_file
     from gridproof.engine import stream
-    from gridproof.formats.sudoku.sources import read_pages
+    from gridproof.formats.sudoku.sources import read_batches
 
     options = Options.of(choices)
     require_apart(certificate, [puzzles])
     pieces = (
-        read_pages(puzzles, box=box, alphabet=alphabet)
+        read_batches(puzzles, box=box, alphabet=alphabet)
         if isinstance(puzzles, str | os.PathLike)
         else stream.batched(puzzles)
     )

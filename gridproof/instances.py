@@ -13,7 +13,7 @@ from typing import NamedTuple, Unpack
 from gridproof.errors import InputError, require
 from gridproof.formats.boards import is_range, looks_like_board, read_boards
 from gridproof.formats.dimacs import read_formula
-from gridproof.formats.sudoku.sources import ReadingChoices, name_of, readable_pages
+from gridproof.formats.sudoku.sources import ReadingChoices, name_of, readable_batches
 from gridproof.puzzles.kinds import kinds
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.support.files import PathLike, blaming, ending, is_file, reading
@@ -133,7 +133,7 @@ def _holds_board(name: str) -> bool:
 
 def _sudokus(source: PathLike, how: ReadingChoices) -> Iterator[Instance]:
     is_named = name_of(source) == str(source)
-    puzzles = ((line, puzzle) for page in readable_pages(source, **how) for line, puzzle in zip(page.lines, page))
+    puzzles = ((line, puzzle) for batch in readable_batches(source, **how) for line, puzzle in zip(batch.lines, batch))
     first = list(islice(puzzles, 2))
     for line, puzzle in chain(first, puzzles):
         family = str(source) if is_named and len(first) > 1 else puzzle.kind

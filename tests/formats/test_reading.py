@@ -14,7 +14,7 @@ from gridproof.formats.dimacs import read_formula
 from gridproof.formats.models.answers import competition_answer
 from gridproof.formats.sudoku.batches import ParsedBatch
 from gridproof.formats.sudoku.entries import MAX_LINE
-from gridproof.formats.sudoku.sources import read_pages
+from gridproof.formats.sudoku.sources import read_batches
 
 ROWS = [UNIQUE[at : at + 9] for at in range(0, 81, 9)]
 NUMBERS = [[int(cell.replace(".", "0")) for cell in row] for row in ROWS]
@@ -25,11 +25,11 @@ SMALL = "1..4..1..1..4..1"
 
 def entries(source, **choices):
     """Each puzzle as text, and each unreadable entry as (line, cause)."""
-    pages = read_pages(source, note=lambda text: None, **choices)
+    batches = read_batches(source, note=lambda text: None, **choices)
     return [
         each
-        for page in pages
-        for each in (map(str, page) if isinstance(page, ParsedBatch) else [(page.line, page.cause)])
+        for batch in batches
+        for each in (map(str, batch) if isinstance(batch, ParsedBatch) else [(batch.line, batch.cause)])
     ]
 
 

@@ -23,22 +23,22 @@ def declare(flag: flags.Flag) -> None:
 
 def run(arguments: Namespace) -> int:
     sources, code = Sources(arguments), exits.ANSWERED
-    for page in sources:
-        if isinstance(page, Unreadable):
-            code = _refuse([page], arguments.json)
-        elif isinstance(page, ParsedBatch) and (reason := refusal(page[0])):
-            code = _refuse([Unreadable(page.source, line, reason) for line in page.lines.tolist()], arguments.json)
-        elif isinstance(page, ParsedBatch):
-            for start in range(0, len(page), _AT_ONCE):
-                _show_forms(page.take(slice(start, start + _AT_ONCE)), arguments.json)
+    for batch in sources:
+        if isinstance(batch, Unreadable):
+            code = _refuse([batch], arguments.json)
+        elif isinstance(batch, ParsedBatch) and (reason := refusal(batch[0])):
+            code = _refuse([Unreadable(batch.source, line, reason) for line in batch.lines.tolist()], arguments.json)
+        elif isinstance(batch, ParsedBatch):
+            for start in range(0, len(batch), _AT_ONCE):
+                _show_forms(batch.take(slice(start, start + _AT_ONCE)), arguments.json)
         PROGRESS(plural(sources.entries, "puzzle"))
     return max(code, sources.code)
 
 
-def _show_forms(page: ParsedBatch, as_json: bool) -> None:
-    lines = forms = spell_all(canonical_forms(page.givens, page.box), page.box.side)
+def _show_forms(batch: ParsedBatch, as_json: bool) -> None:
+    lines = forms = spell_all(canonical_forms(batch.givens, batch.box), batch.box.side)
     if as_json:
-        rows = zip(page.lines.tolist(), spell_all(page.givens, page.box.side), forms)
+        rows = zip(batch.lines.tolist(), spell_all(batch.givens, batch.box.side), forms)
         lines = [json.dumps({"line": line, "puzzle": puzzle, "canonical": form}) for line, puzzle, form in rows]
     show("\n".join(lines))
 

@@ -10,8 +10,8 @@ from gridproof.cli.terminal import PROGRESS, say, show
 from gridproof.engine.options import Options
 from gridproof.formats.sudoku.sources import ReadingChoices
 from gridproof.result import plural
-from gridproof.sudoku.scoring.predictions import predicted_pages
-from gridproof.sudoku.scoring.score import Tally, marked
+from gridproof.sudoku.scoring.predictions import predicted_batches
+from gridproof.sudoku.scoring.score import Tally, scored
 
 
 def declare(flag: flags.Flag) -> None:
@@ -23,9 +23,9 @@ def declare(flag: flags.Flag) -> None:
 
 def run(arguments: Namespace) -> int:
     how, tally = cast(ReadingChoices, reading_choices(arguments)), Tally()
-    pages = predicted_pages(arguments.source, arguments.predictions, say, how)
+    batches = predicted_batches(arguments.source, arguments.predictions, say, how)
     try:
-        for marks in marked(pages, Options(**solver_choices(arguments)), lambda fault: say(f"gridproof: {fault}")):
+        for marks in scored(batches, Options(**solver_choices(arguments)), lambda fault: say(f"gridproof: {fault}")):
             tally.add(marks)
             if arguments.json:
                 show("\n".join(json.dumps(mark._asdict()) for mark in marks))

@@ -1,4 +1,4 @@
-"""Turning entries into arrays of puzzles, a page at a time."""
+"""Turning entries into arrays of puzzles, a batch at a time."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,17 @@ from numpy.typing import NDArray
 
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.answers import ABSENT, answer_values
-from gridproof.formats.sudoku.entries import Cells, Entries, Entry, FastBlock, Fault, Found, Reading, Variant, is_plain
+from gridproof.formats.sudoku.entries import (
+    Cells,
+    Entries,
+    Entry,
+    FastBlock,
+    Fault,
+    Found,
+    Reading,
+    Variant,
+    is_standard,
+)
 from gridproof.formats.sudoku.keys import rule_beyond
 from gridproof.formats.sudoku.symbols import UNKNOWN, as_text, guess_alphabet, numbers_of, values_of
 from gridproof.puzzles.batch import BATCH_CELLS, Batch, Grids
@@ -34,14 +44,14 @@ class ParsedBatch(Batch):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class VariantPage(ParsedBatch):
+class VariantBatch(ParsedBatch):
     """One puzzle with more to it than arrays hold."""
 
     puzzle: Sudoku
 
     @classmethod
-    def around(cls, puzzle: Sudoku, page: ParsedBatch) -> "VariantPage":
-        fields: dict[str, Any] = vars(page) | {"puzzle": puzzle}
+    def around(cls, puzzle: Sudoku, batch: ParsedBatch) -> "VariantBatch":
+        fields: dict[str, Any] = vars(batch) | {"puzzle": puzzle}
         return cls(**fields)
 
     def __getitem__(self, index: int) -> Sudoku:
@@ -61,7 +71,7 @@ class _Puzzle(NamedTuple):
     marks: list[int] | None
 
 
-class Pager:
+class Batcher:
     """The user's box and alphabet overrule what a file says."""
 
     def __init__(self, source: str, reading: Reading) -> None:
@@ -69,30 +79,30 @@ class Pager:
         self._guessed: dict[int, str] = {}
         self._box_noted = False
 
-    def pages(self, run: Entries) -> Iterator[ParsedBatch | Unreadable]:
-        for page in self._as_written(run):
+    def batches(self, entries: Entries) -> Iterator[ParsedBatch | Unreadable]:
+        for batch in self._as_written(entries):
             yield from (
-                map(self._with_rules, page.singly())
-                if self._reading.rules and isinstance(page, ParsedBatch)
-                else [page]
+                map(self._with_rules, batch.singly())
+                if self._reading.rules and isinstance(batch, ParsedBatch)
+                else [batch]
             )
 
-    def _with_rules(self, page: ParsedBatch) -> ParsedBatch | Unreadable:
+    def _with_rules(self, batch: ParsedBatch) -> ParsedBatch | Unreadable:
         from gridproof.puzzles.variants.switches import rules_named
 
         try:
-            return VariantPage.around(page[0].with_rules(*rules_named(self._reading.rules, page.box.side)), page)
+            return VariantBatch.around(batch[0].with_rules(*rules_named(self._reading.rules, batch.box.side)), batch)
         except InputError as error:
-            return Unreadable(page.source, int(page.lines[0]), str(error))
+            return Unreadable(batch.source, int(batch.lines[0]), str(error))
 
-    def _as_written(self, run: Entries) -> Iterator[ParsedBatch | Unreadable]:
-        for cells, group in groupby(run, lambda found: len(found.cells) if type(found) is Entry else 0):
+    def _as_written(self, entries: Entries) -> Iterator[ParsedBatch | Unreadable]:
+        for cells, group in groupby(entries, lambda found: len(found.cells) if type(found) is Entry else 0):
             if not cells:
                 yield from map(self._whole, group)
                 continue
-            while entries := list[Any](islice(group, BATCH_CELLS // cells)):
-                page = self._plain_page(entries) if cells == 81 else None
-                yield from self._mixed_pages(entries) if page is None else [page]
+            while some := list[Any](islice(group, BATCH_CELLS // cells)):
+                batch = self._standard_batch(some) if cells == 81 else None
+                yield from self._mixed_batches(some) if batch is None else [batch]
 
     def _whole(self, found: Found) -> ParsedBatch | Unreadable:
         if isinstance(found, FastBlock):
@@ -101,13 +111,13 @@ class Pager:
             return ParsedBatch(Box(3, 3), found.givens, source=self._source, lines=lines, **answers)  # type: ignore[arg-type]
         if isinstance(found, Variant):
             try:
-                return self._variant_page(found)
+                return self._variant_batch(found)
             except InputError as error:
                 found = Fault(found.line, str(error))
         assert isinstance(found, Fault)
         return Unreadable(self._source, *found)
 
-    def _variant_page(self, found: Variant) -> ParsedBatch:
+    def _variant_batch(self, found: Variant) -> ParsedBatch:
         from gridproof.formats.variants.reading import read_variant
 
         puzzle = read_variant(found.written, self._reading.ignored)
@@ -117,14 +127,14 @@ class Pager:
         if found.stated is None and puzzle.origin and all(puzzle.origin.solution or [0]):
             stated = puzzle.origin.solution or stated
         marks = puzzle.marks and [sum(1 << value - 1 for value in cell) for cell in puzzle.marks]
-        page = self._page([_Puzzle(puzzle.box, None, found.line, puzzle.cells, stated, predicted, marks or None)])
-        return VariantPage.around(puzzle, page)
+        batch = self._batch([_Puzzle(puzzle.box, None, found.line, puzzle.cells, stated, predicted, marks or None)])
+        return VariantBatch.around(puzzle, batch)
 
-    def _plain_page(self, entries: list[Entry]) -> ParsedBatch | None:
+    def _standard_batch(self, entries: list[Entry]) -> ParsedBatch | None:
         """Most files are all well-formed 9x9 grids as text, which convert in one step."""
         lines, cells, stated, predicted, boxes, alphabets, *_ = zip(*entries)
         shapes = {(self._reading.box, self._reading.alphabet), *zip(boxes, alphabets)}
-        if not all(is_plain(*shape) for shape in shapes) or set(map(type, cells)) != {str}:
+        if not all(is_standard(*shape) for shape in shapes) or set(map(type, cells)) != {str}:
             return None
         givens = values_of("".join(cells), SYMBOLS[:9])
         if UNKNOWN in givens or any("0" in each and "9" not in each and not each.isdecimal() for each in cells):
@@ -134,19 +144,19 @@ class Pager:
             _grids(givens, len(lines)),
             source=self._source,
             lines=np.array(lines),
-            stated=_plain_answers(stated),
-            predicted=_plain_answers(predicted),
+            stated=_standard_answers(stated),
+            predicted=_standard_answers(predicted),
         )
 
-    def _mixed_pages(self, entries: list[Entry]) -> Iterator[ParsedBatch | Unreadable]:
+    def _mixed_batches(self, entries: list[Entry]) -> Iterator[ParsedBatch | Unreadable]:
         def shape(each: _Puzzle | Unreadable) -> Any:
             return isinstance(each, _Puzzle) and (each.box, each.alphabet, each.marks is None)
 
         for readable, group in groupby(map(self._interpreted, entries), shape):
             some = list[Any](group)
-            yield from [self._page(some)] if readable else some
+            yield from [self._batch(some)] if readable else some
 
-    def _page(self, puzzles: list[_Puzzle]) -> ParsedBatch:
+    def _batch(self, puzzles: list[_Puzzle]) -> ParsedBatch:
         boxes, alphabets, lines, givens, stated, predicted, marks = zip(*puzzles)
         return ParsedBatch(
             boxes[0],
@@ -210,7 +220,7 @@ def _answers(values: Sequence[bytes]) -> Grids | None:
     return None if (grids[:, 0] == ABSENT).all() else grids
 
 
-def _plain_answers(written: Sequence[Cells | None]) -> Grids | None:
+def _standard_answers(written: Sequence[Cells | None]) -> Grids | None:
     if all(each is None for each in written):
         return None
     texts = [each for each in written if isinstance(each, str) and len(each) == 81]

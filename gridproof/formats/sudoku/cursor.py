@@ -16,10 +16,10 @@ _LONGEST_WORD = len("-Infinity")
 
 
 class Cursor:
-    """A place in `text`, which the `feed` continues. `line` is the place's."""
+    """A place in `text`, which the `stream` continues. `line` is the place's."""
 
-    def __init__(self, text: str, line: int = 1, feed: TextStream | None = None) -> None:
-        self._text, self._at, self._end, self._feed = text, 0, 0, feed
+    def __init__(self, text: str, line: int = 1, stream: TextStream | None = None) -> None:
+        self._text, self._at, self._end, self._stream = text, 0, 0, stream
         self.line, self._lost_columns = line, 0
 
     def at_hand(self) -> str:
@@ -97,8 +97,8 @@ class Cursor:
         return at - newline - 1 + (self._lost_columns if newline < 0 else 0)
 
     def _read_more(self) -> bool:
-        if self._feed is None or self._feed.exhausted:
+        if self._stream is None or self._stream.exhausted:
             return False
         self._lost_columns = self._column(self._at)
-        self._text, self._at = self._text[self._at :] + self._feed.read(), 0
+        self._text, self._at = self._text[self._at :] + self._stream.read(), 0
         return True

@@ -41,11 +41,11 @@ def holds(head: Head, reading: Reading) -> bool:
     return has_cells and bool(OPENING.match(head.first))
 
 
-def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
+def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     if _has_a_value_a_line(head):
-        yield from (_read_lines(block, reading) for block in feed.blocks(MAX_RECORD))
+        yield from (_read_lines(block, reading) for block in stream.blocks(MAX_RECORD))
         return
-    cursor = Cursor("", feed=feed)
+    cursor = Cursor("", stream=stream)
     document = _Document(cursor, reading)
     while not document.is_broken and cursor.ahead():
         yield document.values_at_hand()

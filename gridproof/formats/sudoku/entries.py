@@ -43,8 +43,8 @@ class Reading:
         return self.box.side if self.box else len(self.alphabet) if self.alphabet else None
 
     @property
-    def allows_plain(self) -> bool:
-        return is_plain(self.box, self.alphabet)
+    def allows_standard(self) -> bool:
+        return is_standard(self.box, self.alphabet)
 
     def note_once(self, text: str) -> None:
         if text not in self._noted:
@@ -123,7 +123,7 @@ class Declared(NamedTuple):
         return f"# gridproof box={self.box}" + (f" alphabet={self.alphabet}" if self.alphabet else "")
 
 
-def is_plain(box: Box | None, alphabet: str | None) -> bool:
+def is_standard(box: Box | None, alphabet: str | None) -> bool:
     """Whether these leave 81 digits their usual meaning."""
     return box in (None, (3, 3)) and alphabet in (None, SYMBOLS[:9])
 

@@ -10,7 +10,7 @@ _VALUES = bytes(b"0123456789".find(code) % 256 if code != ord(".") else 0 for co
 _ALONE, _WITH_SOLUTION = 82, 164
 
 
-def plain_lines(block: Block, delimiters: str) -> FastBlock | None:
+def fast_block(block: Block, delimiters: str) -> FastBlock | None:
     """None if any line needs a closer look."""
     width = block.text.find("\n") + 1
     if width not in (_ALONE, _WITH_SOLUTION):

@@ -20,50 +20,50 @@ _USUAL_LINE = re.compile(r"[^\[{<]{0,80}[0-9.]{81}")
 class TextForm(Protocol):
     def holds(self, head: Head, reading: Reading) -> bool: ...
 
-    def read(self, feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]: ...
+    def read(self, stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]: ...
 
 
-def read_runs(file: IO[bytes], feed: TextStream, reading: Reading) -> Iterator[Entries]:
+def read_entries(file: IO[bytes], stream: TextStream, reading: Reading) -> Iterator[Entries]:
     try:
         for magic, name in BINARY_FORMS.items():
-            if feed.start.startswith(magic):
-                yield from import_module(f"{__package__}.{name}").read(file, feed.start, reading)
+            if stream.start.startswith(magic):
+                yield from import_module(f"{__package__}.{name}").read(file, stream.start, reading)
                 return
-        foreign.refuse_bytes(feed.start)
-        form, head = _await_form(feed, reading)
-        yield from form.read(feed, head, reading)
+        foreign.refuse_bytes(stream.start)
+        form, head = _await_form(stream, reading)
+        yield from form.read(stream, head, reading)
     except Broken as broken:
         yield [broken.fault]
 
 
-def _await_form(feed: TextStream, reading: Reading) -> tuple[TextForm, Head]:
+def _await_form(stream: TextStream, reading: Reading) -> tuple[TextForm, Head]:
     """At a pause in the input, a few lines settle the form if they hold a puzzle, which then must be answered."""
     text = ""
     while True:
-        text += feed.read()
-        head = Head.of(text, final=feed.at_end or len(text) > _LONGEST_HEAD)
+        text += stream.read()
+        head = Head.of(text, final=stream.at_end or len(text) > _LONGEST_HEAD)
         if len(head.lines) == HEAD_LINES:
             head = head._replace(final=True)
-        if not (head.final or feed.dry):
+        if not (head.final or stream.dry):
             continue
         if _USUAL_LINE.match(head.first):
             form: TextForm | None = lines
         else:
-            head = _with_whole_numbers(head, feed)
+            head = _with_whole_numbers(head, stream)
             foreign.refuse_text(head)
             form = next((form for form in map(_form, TEXT_FORMS) if form.holds(head, reading)), None)
         if form:
-            feed.put_back(text)
+            stream.put_back(text)
             return form, head
 
 
-def _with_whole_numbers(head: Head, feed: TextStream) -> Head:
+def _with_whole_numbers(head: Head, stream: TextStream) -> Head:
     from gridproof.formats.sudoku import savetxt
 
     if not savetxt.has_floats(head):
         return head
-    feed.tidy = savetxt.whole_numbers
-    return Head.of(feed.tidy(head.text), head.final)
+    stream.tidy = savetxt.whole_numbers
+    return Head.of(stream.tidy(head.text), head.final)
 
 
 def _form(name: str) -> TextForm:

@@ -22,10 +22,10 @@ def holds(head: Head, reading: Reading) -> bool:
     return head.final or any(_Grids(head).read(Block(1, head.text), awaited=True))
 
 
-def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
+def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     grids = _Grids(head)
-    for block in feed.blocks():
-        yield grids.read(block, awaited=feed.dry)
+    for block in stream.blocks():
+        yield grids.read(block, awaited=stream.dry)
     yield grids.finish()
 
 

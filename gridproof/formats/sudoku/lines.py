@@ -16,10 +16,10 @@ from gridproof.formats.sudoku.entries import (
     could_be_small,
     is_chatter,
     is_comment,
-    is_plain,
+    is_standard,
     most_common,
 )
-from gridproof.formats.sudoku.fast_block import plain_lines
+from gridproof.formats.sudoku.fast_block import fast_block
 from gridproof.formats.sudoku.fields import ROUNDED, fields_of, grids_among, parse_line
 from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
 from gridproof.formats.variants.signs import variant_in
@@ -55,8 +55,8 @@ def usual_size(head: Head, reading: Reading) -> int:
     return most_common((max(map(len, found)) for found in lines if found), 81)
 
 
-def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
-    return map(_Lines(usual_size(head, reading), reading).read, feed.blocks())
+def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
+    return map(_Lines(usual_size(head, reading), reading).read, stream.blocks())
 
 
 class _Lines:
@@ -69,10 +69,10 @@ class _Lines:
         assert preamble
         comments, rest = block.cut(preamble.end())
         yield from self._singly(comments)
-        allowed = self._reading.allows_plain and not self._reading.answers and is_plain(*self._declared)
-        if allowed and (plain := plain_lines(rest, ",;: \t")):
+        allowed = self._reading.allows_standard and not self._reading.answers and is_standard(*self._declared)
+        if allowed and (fast := fast_block(rest, ",;: \t")):
             self._started = True
-            yield plain
+            yield fast
         else:
             yield from self._singly(rest)
 

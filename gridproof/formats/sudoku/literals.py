@@ -29,10 +29,10 @@ def holds(head: Head, reading: Reading) -> bool:
     return not is_beside_puzzles and bool(_ROW.search(text) or re.match(r"\s*(array|tensor)\(\[", text))
 
 
-def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
+def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     literals = _Literals(reading)
-    for block in feed.blocks(MAX_RECORD):
-        yield literals.read(block, awaited=feed.dry)
+    for block in stream.blocks(MAX_RECORD):
+        yield literals.read(block, awaited=stream.dry)
         if literals.is_broken:
             return
     yield literals.finish()

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import MAX_LINE, SIDE_OF, SIDES, Entries, FastBlock, Reading, is_plain
+from gridproof.formats.sudoku.entries import MAX_LINE, SIDE_OF, SIDES, Entries, FastBlock, Reading, is_standard
 from gridproof.formats.sudoku.keys import keys_of
 from gridproof.formats.sudoku.records import record_entry
 from gridproof.puzzles.sudoku import Box
@@ -23,14 +23,14 @@ BATCH = 1024
 def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Entries]:
     line = 1
     for grids in StoredArray(file, start).batches():
-        yield batch_run(line, {"puzzle": grids}, None, reading)
+        yield array_entries(line, {"puzzle": grids}, None, reading)
         line += len(grids)
 
 
-def batch_run(line: int, columns: Mapping[str, NDArray[Any]], box: Box | None, reading: Reading) -> Entries:
+def array_entries(line: int, columns: Mapping[str, NDArray[Any]], box: Box | None, reading: Reading) -> Entries:
     """The columns are grids, a row each; `line` numbers the first."""
     keys = keys_of(tuple(columns), reading.answers)
-    if reading.allows_plain and is_plain(box, None) and all(map(_is_plain, columns.values())):
+    if reading.allows_standard and is_standard(box, None) and all(map(_are_digits, columns.values())):
         grids = {name: np.ascontiguousarray(column, np.uint8) for name, column in columns.items()}
         return [
             FastBlock(
@@ -42,7 +42,7 @@ def batch_run(line: int, columns: Mapping[str, NDArray[Any]], box: Box | None, r
     return (record_entry(number, record, reading) for number, record in enumerate(records, line))
 
 
-def _is_plain(grids: NDArray[Any]) -> bool:
+def _are_digits(grids: NDArray[Any]) -> bool:
     return grids.shape[1:] == (81,) and grids.dtype.kind in "iuf" and bool(np.isin(grids, range(10)).all())
 
 

@@ -10,7 +10,7 @@ from zipfile import BadZipFile, ZipFile
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.entries import Entries, Reading
 from gridproof.formats.sudoku.keys import keys_of, names_rule, refusal
-from gridproof.formats.sudoku.npy import StoredArray, batch_run
+from gridproof.formats.sudoku.npy import StoredArray, array_entries
 from gridproof.puzzles.sudoku import Box
 
 #: What training scripts call the puzzles and the solutions.
@@ -47,7 +47,7 @@ def _read_arrays(archive: ZipFile, reading: Reading) -> Iterator[Entries]:
             len(set(map(len, batches))) == 1,
             f"the arrays {' and '.join(map(stored.__getitem__, used))} differ in length",
         )
-        yield batch_run(line, dict(zip(used, batches)), box, reading)
+        yield array_entries(line, dict(zip(used, batches)), box, reading)
         line += len(batches[0])
 
 

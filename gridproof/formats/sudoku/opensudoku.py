@@ -15,7 +15,7 @@ def holds(head: Head, reading: Reading) -> bool:
     return head.first.lstrip().startswith("<")
 
 
-def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
+def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     from xml.parsers import expat
 
     parser, open_elements, games = expat.ParserCreate(), list[str](), list[Entry | Fault]()
@@ -33,13 +33,13 @@ def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: open_elements.pop()
     parser.EntityDeclHandler = lambda *_: require(False, "XML that declares entities is not read")
-    while not feed.exhausted:
+    while not stream.exhausted:
         if unbroken > MAX_RECORD:
             raise Broken(parser.CurrentLineNumber, f"no element within the limit of {MAX_RECORD:,} characters")
-        text = feed.read()
+        text = stream.read()
         unbroken += len(text)
         try:
-            parser.Parse(text, feed.exhausted)
+            parser.Parse(text, stream.exhausted)
         except expat.ExpatError as error:
             yield [*games, Fault(error.lineno, f"broken XML: {expat.ErrorString(error.code)}")]
             return

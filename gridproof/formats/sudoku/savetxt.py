@@ -31,9 +31,9 @@ def holds(head: Head, reading: Reading) -> bool:
     return is_column and head.final and len(head.lines) >= min(SIDE_OF)
 
 
-def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
+def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     cells: dict[int, str] = {}
-    for block in feed.blocks():
+    for block in stream.blocks():
         cells |= {number: line.strip() for number, line in block.lines() if line.strip() and not is_comment(line)}
         if len(cells) > max(SIDE_OF):
             raise Broken(min(cells), "one cell a line, and more than one grid has; save one puzzle a line")

@@ -10,9 +10,9 @@ from itertools import chain, islice
 from typing import Any, TypedDict, Unpack
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.batches import BoxShape, Pager, ParsedBatch
+from gridproof.formats.sudoku.batches import Batcher, BoxShape, ParsedBatch
 from gridproof.formats.sudoku.entries import SIDE_OF, Entries, Note, Reading
-from gridproof.formats.sudoku.forms import read_runs
+from gridproof.formats.sudoku.forms import read_entries
 from gridproof.formats.sudoku.symbols import parse_alphabet
 from gridproof.formats.sudoku.text_stream import TextStream
 from gridproof.formats.variants.signs import is_variant_text
@@ -36,42 +36,45 @@ class ReadingChoices(TypedDict, total=False):
 
 def read_sudoku(source: PathLike, **how: Unpack[ReadingChoices]) -> Sudoku:
     """The one puzzle in a file, or written in the string itself; see `ReadingChoices` for the keywords."""
-    return only_page(source, **how)[0]
+    return only_batch(source, **how)[0]
 
 
 def read_sudokus(source: PathLike, **how: Unpack[ReadingChoices]) -> Iterator[Sudoku]:
     """Each puzzle in turn. An unreadable entry raises `InputError`; `solve_many` and `audit` go on past one."""
-    return chain.from_iterable(readable_pages(source, **how))
+    return chain.from_iterable(readable_batches(source, **how))
 
 
-def only_page(source: PathLike, note: Note = warnings.warn, **how: Unpack[ReadingChoices]) -> ParsedBatch:
-    first, *others = islice(readable_pages(source, note, **how), 2)
+def only_batch(source: PathLike, note: Note = warnings.warn, **how: Unpack[ReadingChoices]) -> ParsedBatch:
+    first, *others = islice(readable_batches(source, note, **how), 2)
     require(len(first) == 1 and not others, f"{name_of(source)} holds more than one puzzle")
     return first
 
 
-def readable_pages(
+def readable_batches(
     source: PathLike, note: Note = warnings.warn, **how: Unpack[ReadingChoices]
 ) -> Iterator[ParsedBatch]:
-    for page in read_pages(source, note, **how):
-        if isinstance(page, Unreadable):
-            raise InputError(str(page))
-        yield page
+    for batch in read_batches(source, note, **how):
+        if isinstance(batch, Unreadable):
+            raise InputError(str(batch))
+        yield batch
 
 
-def read_pages(
+def read_batches(
     source: PathLike, note: Note = warnings.warn, pause: Any = None, **how: Unpack[ReadingChoices]
 ) -> Iterator[ParsedBatch | Unreadable]:
     """Whatever has arrived is handed on before more is awaited. `pause`, if given, comes just before each wait."""
     name, reading = name_of(source), reading_of(source, note, how)
-    pager, faults, any_puzzle = Pager(name, reading), 0, False
-    with opened(source, reading) as (feed, runs):
-        for run in runs:
-            for page in pager.pages(run):
-                any_puzzle, faults = any_puzzle or isinstance(page, ParsedBatch), faults + isinstance(page, Unreadable)
+    batcher, faults, any_puzzle = Batcher(name, reading), 0, False
+    with opened(source, reading) as (stream, groups):
+        for entries in groups:
+            for batch in batcher.batches(entries):
+                any_puzzle, faults = (
+                    any_puzzle or isinstance(batch, ParsedBatch),
+                    faults + isinstance(batch, Unreadable),
+                )
                 require(any_puzzle or faults <= MOST_LEADING_FAULTS, f"no puzzle in its first {faults - 1:,} entries")
-                yield page
-            if feed.dry and pause is not None:
+                yield batch
+            if stream.dry and pause is not None:
                 yield pause
         require(any_puzzle or faults, "no puzzle found")
 
@@ -102,9 +105,9 @@ def opened(source: PathLike, reading: Reading) -> Iterator[tuple[TextStream, Ite
     name = name_of(source)
     typed = nullcontext(io.BytesIO(str(source).encode(errors="replace"))) if _is_typed(source) else None
     with typed or reading_bytes(source) as file:
-        feed = TextStream(file)
+        stream = TextStream(file)
         try:
-            yield feed, read_runs(file, feed, reading)
+            yield stream, read_entries(file, stream, reading)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from gridproof.formats.sudoku.entries import MAX_RECORD, Entries, Fault, Found, Reading, is_chatter, is_comment
-from gridproof.formats.sudoku.fast_block import plain_lines
+from gridproof.formats.sudoku.fast_block import fast_block
 from gridproof.formats.sudoku.keys import keys_of
 from gridproof.formats.sudoku.lines import usual_size
 from gridproof.formats.sudoku.records import record_entry
@@ -19,11 +19,11 @@ def holds(head: Head, reading: Reading) -> bool:
     return (head.final or len(head.lines) > 1) and _header(head, reading) is not None
 
 
-def read(feed: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
+def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     found = _header(head, reading)
     assert found
     header, delimiter = found
-    table, blocks = _Table(header, delimiter, usual_size(head, reading), reading), _whole_records(feed.blocks())
+    table, blocks = _Table(header, delimiter, usual_size(head, reading), reading), _whole_records(stream.blocks())
     for block in blocks:
         if line := re.search(f"^{re.escape(header.rstrip())}.*\n", block.text, re.MULTILINE):
             yield table.read(block.cut(line.end())[1])
@@ -68,11 +68,11 @@ class _Table:
         self._delimiter, self._usual, self._reading = delimiter, usual, reading
         self._names = _names(next(csv.reader([header], delimiter=delimiter)))
         keys = keys_of(tuple(self._names), reading.answers)
-        self._may_be_plain = reading.allows_plain and self._names == [*keys.puzzles, keys.stated]
+        self._may_be_fast = reading.allows_standard and self._names == [*keys.puzzles, keys.stated]
 
     def read(self, block: Block) -> Entries:
-        plain = plain_lines(block, self._delimiter) if self._may_be_plain else None
-        return [plain] if plain and plain.stated is not None else self._singly(block)
+        fast = fast_block(block, self._delimiter) if self._may_be_fast else None
+        return [fast] if fast and fast.stated is not None else self._singly(block)
 
     def _singly(self, block: Block) -> Iterator[Found]:
         rows = csv.reader(io.StringIO(block.text), delimiter=self._delimiter, strict=True)

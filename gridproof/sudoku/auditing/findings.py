@@ -15,7 +15,7 @@ from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import GaveUp, require
 from gridproof.formats.sudoku.answers import ABSENT, EMPTY
 from gridproof.formats.sudoku.batches import BoxShape, ParsedBatch
-from gridproof.formats.sudoku.sources import ReadingChoices, name_of, read_pages, readable_pages
+from gridproof.formats.sudoku.sources import ReadingChoices, name_of, read_batches, readable_batches
 from gridproof.puzzles.batch import Grids
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import Result, Status, plural
@@ -101,31 +101,31 @@ class Auditor:
         require(against is not None or not solutions, "solution grids are compared with another file's; name that file")
         require(not source == against == "-", "only one of the two files can be standard input")
         other = None if against is None else self._other_file(against, solutions)
-        for page, outcome in solve_and_file(read_pages(source, self._note, **self._how), self._options, certificate):
-            if isinstance(page, ParsedBatch):
-                self.entries += len(page)
-                found = [*self._not_unique(page, outcome), *_wrong_answers(page), *self._copies(page)]
-                found += self._leaks(page, outcome, other) if other else ()
-                yield from sorted([*found, *self._spare_clues(page, outcome)], key=lambda finding: finding.line)
+        for batch, outcome in solve_and_file(read_batches(source, self._note, **self._how), self._options, certificate):
+            if isinstance(batch, ParsedBatch):
+                self.entries += len(batch)
+                found = [*self._not_unique(batch, outcome), *_wrong_answers(batch), *self._copies(batch)]
+                found += self._leaks(batch, outcome, other) if other else ()
+                yield from sorted([*found, *self._spare_clues(batch, outcome)], key=lambda finding: finding.line)
                 self._progress(plural(self.entries, "puzzle"))
-            elif isinstance(page, Unreadable):
+            elif isinstance(batch, Unreadable):
                 self.entries += 1
-                yield Finding(page.line, "invalid", page.cause)
+                yield Finding(batch.line, "invalid", batch.cause)
 
     def _other_file(self, source: PathLike, solutions: bool) -> OtherFile:
-        pages = readable_pages(source, self._note, **self._how)
-        return OtherFile(name_of(source), pages, self._options if solutions else None, self._progress)
+        batches = readable_batches(source, self._note, **self._how)
+        return OtherFile(name_of(source), batches, self._options if solutions else None, self._progress)
 
-    def _leaks(self, page: ParsedBatch, outcome: stream.Outcome, other: OtherFile) -> Iterator[Finding]:
-        if not self._noted and (reason := refusal(page[0])):
+    def _leaks(self, batch: ParsedBatch, outcome: stream.Outcome, other: OtherFile) -> Iterator[Finding]:
+        if not self._noted and (reason := refusal(batch[0])):
             self._noted = True
-            self._note(f"line {page.lines[0]}: only exact copies are found as leaks: {reason}")
-        return (Finding(line, "leak", message) for line, message in other.leaks(page, outcome))
+            self._note(f"line {batch.lines[0]}: only exact copies are found as leaks: {reason}")
+        return (Finding(line, "leak", message) for line, message in other.leaks(batch, outcome))
 
-    def _not_unique(self, page: ParsedBatch, outcome: stream.Outcome) -> Iterator[Finding]:
+    def _not_unique(self, batch: ParsedBatch, outcome: stream.Outcome) -> Iterator[Finding]:
         for index in np.flatnonzero(outcome.counts != 1).tolist() if isinstance(outcome, Answers) else [0]:
             result: Result[Any] = outcome[index] if isinstance(outcome, Answers) else outcome
-            line, reason = int(page.lines[index]), next(iter(result.notes), "")
+            line, reason = int(batch.lines[index]), next(iter(result.notes), "")
             if result.status == Status.MULTIPLE:
                 cell = next(cell for cell, (a, b) in enumerate(zip(*result.found)) if a != b)
                 yield Finding(line, "multiple", f"it has several solutions; two differ at {result.puzzle.name(cell)}")
@@ -136,18 +136,18 @@ class Auditor:
             for caveat in result.caveats:
                 self._note(f"line {line}: {caveat}")
 
-    def _copies(self, page: ParsedBatch) -> Iterator[Finding]:
-        for index, first, exact in self._seen.enter(page):
+    def _copies(self, batch: ParsedBatch) -> Iterator[Finding]:
+        for index, first, exact in self._seen.enter(batch):
             kind, message = (
                 ("duplicate", f"it repeats line {first}") if exact else ("equivalent", f"it is line {first}")
             )
-            yield Finding(int(page.lines[index]), kind, message + DISGUISE * (not exact))
+            yield Finding(int(batch.lines[index]), kind, message + DISGUISE * (not exact))
 
-    def _spare_clues(self, page: ParsedBatch, outcome: stream.Outcome) -> Iterator[Finding]:
-        if not (page[0].is_variant if self._spare is None else self._spare):
+    def _spare_clues(self, batch: ParsedBatch, outcome: stream.Outcome) -> Iterator[Finding]:
+        if not (batch[0].is_variant if self._spare is None else self._spare):
             return
         options = replace(self._options, timeout=self._options.timeout or _SECONDS_FOR_SPARE_CLUES)
-        for line, result in zip(page.lines.tolist(), stream.results([(page, outcome)])):
+        for line, result in zip(batch.lines.tolist(), stream.results([(batch, outcome)])):
             try:
                 if result.status == Status.UNIQUE and (clues := spare_clues(result.puzzle, options)):
                     yield Finding(line, SPARE, f"any one of these can go: {'; '.join(map(str, clues))}")
@@ -155,18 +155,18 @@ class Auditor:
                 self._note(f"line {line}: {limit}")
 
 
-def _wrong_answers(page: ParsedBatch) -> Iterator[Finding]:
-    for answers, noun, whose in ((page.stated, "solution", "stated "), (page.predicted, "prediction", "")):
+def _wrong_answers(batch: ParsedBatch) -> Iterator[Finding]:
+    for answers, noun, whose in ((batch.stated, "solution", "stated "), (batch.predicted, "prediction", "")):
         if answers is not None:
-            yield from _judged(page, answers, noun, f"the {whose}{noun}")
+            yield from _judged(batch, answers, noun, f"the {whose}{noun}")
 
 
-def _judged(page: ParsedBatch, answers: Grids, noun: str, subject: str) -> Iterator[Finding]:
-    for index in np.flatnonzero((answers[:, 0] != ABSENT) & ~page.solved_by(answers)).tolist():
-        answer, line = answers[index], int(page.lines[index])
+def _judged(batch: ParsedBatch, answers: Grids, noun: str, subject: str) -> Iterator[Finding]:
+    for index in np.flatnonzero((answers[:, 0] != ABSENT) & ~batch.solved_by(answers)).tolist():
+        answer, line = answers[index], int(batch.lines[index])
         if answer[0] == EMPTY or not answer.any():
             yield Finding(line, f"missing-{noun}", f"{subject} is empty")
         else:
             yield Finding(
-                line, f"wrong-{noun}", f"{subject} is wrong: {next(page[index].violations(answer.tobytes()))}"
+                line, f"wrong-{noun}", f"{subject} is wrong: {next(batch[index].violations(answer.tobytes()))}"
             )

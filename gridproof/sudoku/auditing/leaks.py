@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gridproof.engine import stream
 from gridproof.engine.batches import Answers
 from gridproof.engine.options import Options
-from gridproof.formats.sudoku.batches import ParsedBatch, VariantPage
+from gridproof.formats.sudoku.batches import ParsedBatch, VariantBatch
 from gridproof.sudoku.auditing.register import DISGUISE, Register
 
 
@@ -17,25 +17,25 @@ class OtherFile:
     """With `options` its puzzles are solved, so that a shared solution grid is a leak too."""
 
     def __init__(
-        self, name: str, pages: Iterable[ParsedBatch], options: Options | None, progress: Callable[[str], None]
+        self, name: str, batches: Iterable[ParsedBatch], options: Options | None, progress: Callable[[str], None]
     ):
         self._name, self._puzzles, self._solutions = name, Register(), Register() if options else None
         entries = 0
-        for page, outcome in stream.solve_all(pages, options) if options else ((page, None) for page in pages):
-            assert isinstance(page, ParsedBatch)
-            self._puzzles.enter(page)
+        for batch, outcome in stream.solve_all(batches, options) if options else ((batch, None) for batch in batches):
+            assert isinstance(batch, ParsedBatch)
+            self._puzzles.enter(batch)
             if self._solutions and outcome is not None:
-                self._solutions.enter(_solution_grids(page, outcome))
-            progress(f"{(entries := entries + len(page)):,} of {name} read")
+                self._solutions.enter(_solution_grids(batch, outcome))
+            progress(f"{(entries := entries + len(batch)):,} of {name} read")
 
-    def leaks(self, page: ParsedBatch, outcome: stream.Outcome) -> Iterator[tuple[int, str]]:
-        """Each line of the page that the other file gives away, and how."""
-        leaked = np.zeros(len(page), bool)
-        for index, line, exact in self._puzzles.look_up(page):
+    def leaks(self, batch: ParsedBatch, outcome: stream.Outcome) -> Iterator[tuple[int, str]]:
+        """Each line of the batch that the other file gives away, and how."""
+        leaked = np.zeros(len(batch), bool)
+        for index, line, exact in self._puzzles.look_up(batch):
             leaked[index] = True
-            yield int(page.lines[index]), f"it is line {line} of {self._name}{DISGUISE * (not exact)}"
+            yield int(batch.lines[index]), f"it is line {line} of {self._name}{DISGUISE * (not exact)}"
         if self._solutions:
-            grids = _solution_grids(page, outcome, ~leaked)
+            grids = _solution_grids(batch, outcome, ~leaked)
             for index, line, exact in self._solutions.look_up(grids):
                 yield (
                     int(grids.lines[index]),
@@ -43,12 +43,14 @@ class OtherFile:
                 )
 
 
-def _solution_grids(page: ParsedBatch, outcome: stream.Outcome, wanted: NDArray[np.bool_] | bool = True) -> ParsedBatch:
+def _solution_grids(
+    batch: ParsedBatch, outcome: stream.Outcome, wanted: NDArray[np.bool_] | bool = True
+) -> ParsedBatch:
     """One solution of each puzzle that has any."""
     if isinstance(outcome, Answers):
-        return replace(page, givens=outcome.solutions[0], marks=None).take((outcome.counts > 0) & wanted)
+        return replace(batch, givens=outcome.solutions[0], marks=None).take((outcome.counts > 0) & wanted)
     grid = next(iter(outcome.found), outcome.puzzle.cells)
-    solved = replace(page, givens=np.frombuffer(grid, np.uint8)[None], marks=None)
-    if isinstance(solved, VariantPage):
+    solved = replace(batch, givens=np.frombuffer(grid, np.uint8)[None], marks=None)
+    if isinstance(solved, VariantBatch):
         solved = replace(solved, puzzle=solved.puzzle.filled(grid).without_rules(*solved.puzzle.rules))
     return solved.take(np.array([bool(outcome.found)]) & wanted)

@@ -17,9 +17,9 @@ DISGUISE = ", relabelled or rearranged"
 
 
 class Match(NamedTuple):
-    """The puzzle at this place of a page is the one that was entered from `line`: exactly, or in disguise."""
+    """The puzzle at this place of a batch is the one that was entered from `line`: exactly, or in disguise."""
 
-    index_on_page: int
+    index_on_batch: int
     line: int
     exact: bool
 
@@ -32,21 +32,21 @@ class Register:
         self._classes = defaultdict[Box, _Classes](_Classes)
         self._others: dict[bytes, int] = {}
 
-    def enter(self, page: ParsedBatch) -> list[Match]:
-        """Remember the page's puzzles, and say which were known."""
-        return list(self._matches(page, entering=True))
+    def enter(self, batch: ParsedBatch) -> list[Match]:
+        """Remember the batch's puzzles, and say which were known."""
+        return list(self._matches(batch, entering=True))
 
-    def look_up(self, page: ParsedBatch) -> list[Match]:
-        return list(self._matches(page, entering=False))
+    def look_up(self, batch: ParsedBatch) -> list[Match]:
+        return list(self._matches(batch, entering=False))
 
-    def _matches(self, page: ParsedBatch, entering: bool) -> Iterator[Match]:
-        if not len(page):
+    def _matches(self, batch: ParsedBatch, entering: bool) -> Iterator[Match]:
+        if not len(batch):
             return
-        if page.box.side >= self._least_side and not refusal(page[0]):
-            yield from self._classes[page.box].matches(page, entering)
+        if batch.box.side >= self._least_side and not refusal(batch[0]):
+            yield from self._classes[batch.box].matches(batch, entering)
             return
-        for index, line in enumerate(page.lines.tolist()):
-            if (key := _digest(page[index])) in self._others:
+        for index, line in enumerate(batch.lines.tolist()):
+            if (key := _digest(batch[index])) in self._others:
                 yield Match(index, self._others[key], True)
             elif entering:
                 self._others[key] = line
@@ -61,13 +61,13 @@ class _Classes:
         self._line_of_grid: dict[bytes, int] = {}
         self._line_of_form: dict[bytes, int] = {}
 
-    def matches(self, page: ParsedBatch, entering: bool) -> Iterator[Match]:
+    def matches(self, batch: ParsedBatch, entering: bool) -> Iterator[Match]:
         def form_of(grid: bytes) -> bytes:
-            return canonical_forms(np.frombuffer(grid, np.uint8)[None], page.box).tobytes()
+            return canonical_forms(np.frombuffer(grid, np.uint8)[None], batch.box).tobytes()
 
-        words = fingerprints(page.givens, page.box).tolist()
-        for index, (word, line) in enumerate(zip(words, page.lines.tolist())):
-            grid = page.givens[index].tobytes()
+        words = fingerprints(batch.givens, batch.box).tolist()
+        for index, (word, line) in enumerate(zip(words, batch.lines.tolist())):
+            grid = batch.givens[index].tobytes()
             if (held := self._alone.get(word)) is None:
                 if entering:
                     self._alone[word] = line.to_bytes(8) + grid

@@ -9,7 +9,7 @@ from gridproof.engine import stream
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import GaveUp, InputError, lookup_failure, require
 from gridproof.formats.sudoku.batches import BoxShape
-from gridproof.formats.sudoku.sources import ReadingChoices, name_of, readable_pages
+from gridproof.formats.sudoku.sources import ReadingChoices, name_of, readable_batches
 from gridproof.puzzles.sudoku import Sudoku, symbols_for
 from gridproof.result import Result, Status, plural
 from gridproof.sudoku.books.instructions import instructions
@@ -85,7 +85,7 @@ def _listed(sources: Iterable[Any], path: PathLike, how: ReadingChoices) -> Iter
     for number, source in enumerate(sources, 1):
         if isinstance(source, str | os.PathLike):
             require_apart(path, [source])
-            for page in readable_pages(source, **how):
+            for page in readable_batches(source, **how):
                 for line, puzzle in zip(page.lines, page):
                     yield _Listed(puzzle, f"{name_of(source)}, line {line}", page.alphabet)
         elif isinstance(puzzle := getattr(source, "puzzle", source), Sudoku):

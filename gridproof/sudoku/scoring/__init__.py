@@ -1,1 +1,1 @@
-"""Judging a solver's answers: `predictions` pairs them with their puzzles, and `marking` gives the score."""
+"""Judging a solver's answers: `predictions` pairs them with their puzzles, and `score` gives the score."""

@@ -12,7 +12,7 @@ from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.answers import answer_values
 from gridproof.formats.sudoku.batches import ParsedBatch
 from gridproof.formats.sudoku.entries import Cells, Entry, FastBlock, Note
-from gridproof.formats.sudoku.sources import ReadingChoices, name_of, opened, read_pages, reading_of
+from gridproof.formats.sudoku.sources import ReadingChoices, name_of, opened, read_batches, reading_of
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import plural
 from gridproof.sudoku.arrays import batches_of
@@ -21,43 +21,43 @@ from gridproof.sudoku.arrays import batches_of
 Written = Cells | bytes
 
 
-def predicted_pages(
+def predicted_batches(
     puzzles: Any, predictions: Any, note: Note, how: ReadingChoices
 ) -> Iterator[ParsedBatch | Unreadable]:
-    """Each page has its `predicted`. A puzzle that cannot be read keeps its place, and uses up its prediction."""
+    """Each batch has its `predicted`. A puzzle that cannot be read keeps its place, and uses up its prediction."""
     piped = [each for each in (puzzles, predictions) if isinstance(each, str) and each == "-"]
     require(len(piped) < 2, "only one of the two files can be standard input")
-    pages = read_pages(puzzles, note, **how) if _is_source(puzzles) else _array_pages(puzzles, how)
+    batches = read_batches(puzzles, note, **how) if _is_source(puzzles) else _array_batches(puzzles, how)
     if predictions is None:
-        return map(_with_its_own, pages)
+        return map(_with_its_own, batches)
     if _is_source(predictions):
-        return _paired(pages, _read(predictions, note, how), name_of(predictions))
+        return _paired(batches, _read(predictions, note, how), name_of(predictions))
     require(isinstance(predictions, Iterable), "predictions are a file, an array, or a list of texts")
-    return _paired(pages, map(_as_written, predictions), "the predictions")
+    return _paired(batches, map(_as_written, predictions), "the predictions")
 
 
 def _is_source(given: object) -> bool:
     return isinstance(given, str | os.PathLike)
 
 
-def _array_pages(puzzles: Any, how: ReadingChoices) -> Iterator[ParsedBatch]:
+def _array_batches(puzzles: Any, how: ReadingChoices) -> Iterator[ParsedBatch]:
     require(not how.get("rules"), "an array holds classic puzzles, and takes no rules")
     line = 1
     for batch in batches_of(puzzles, how.get("box")):
         yield ParsedBatch(batch.box, batch.givens, source="the array", lines=np.arange(line, line := line + len(batch)))
 
 
-def _with_its_own(page: ParsedBatch | Unreadable) -> ParsedBatch | Unreadable:
-    if isinstance(page, Unreadable):
-        return page
-    place = f"{page.source}, line {page.lines[0]}"
-    require(page.predicted is not None, f"{place}: no prediction; name its column prediction, or give a second file")
-    return page
+def _with_its_own(batch: ParsedBatch | Unreadable) -> ParsedBatch | Unreadable:
+    if isinstance(batch, Unreadable):
+        return batch
+    place = f"{batch.source}, line {batch.lines[0]}"
+    require(batch.predicted is not None, f"{place}: no prediction; name its column prediction, or give a second file")
+    return batch
 
 
 def _read(source: Any, note: Note, how: ReadingChoices) -> Iterator[Written]:
-    with opened(source, replace(reading_of(source, note, how), answers=True)) as (_, runs):
-        for found in chain.from_iterable(runs):
+    with opened(source, replace(reading_of(source, note, how), answers=True)) as (_, groups):
+        for found in chain.from_iterable(groups):
             if isinstance(found, FastBlock):
                 yield from map(bytes, found.givens)
             else:
@@ -74,17 +74,17 @@ def _as_written(prediction: Any) -> Written:
 
 
 def _paired(
-    pages: Iterable[ParsedBatch | Unreadable], answers: Iterator[Written], name: str
+    batches: Iterable[ParsedBatch | Unreadable], answers: Iterator[Written], name: str
 ) -> Iterator[ParsedBatch | Unreadable]:
     paired = 0
-    for page in pages:
-        wanted = len(page) if isinstance(page, ParsedBatch) else 1
+    for batch in batches:
+        wanted = len(batch) if isinstance(batch, ParsedBatch) else 1
         paired += len(written := list(islice(answers, wanted)))
         require(len(written) == wanted, f"{name}: only {plural(paired, 'prediction')}, and there are more puzzles")
-        if isinstance(page, ParsedBatch):
-            values = b"".join(_values(each, page.box.side, page.alphabet) for each in written)
-            page = replace(page, predicted=np.frombuffer(values, np.uint8).reshape(wanted, -1))
-        yield page
+        if isinstance(batch, ParsedBatch):
+            values = b"".join(_values(each, batch.box.side, batch.alphabet) for each in written)
+            batch = replace(batch, predicted=np.frombuffer(values, np.uint8).reshape(wanted, -1))
+        yield batch
     require(not any(map(len, answers)), f"{name}: more predictions than the {plural(paired, 'puzzle')}")
 
 

@@ -21,7 +21,7 @@ from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import plural
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.sudoku.rating.techniques import grade
-from gridproof.sudoku.scoring.predictions import predicted_pages
+from gridproof.sudoku.scoring.predictions import predicted_batches
 from gridproof.support.columns import aligned
 
 VERDICTS = ("correct", "wrong", "incomplete", "unreadable")
@@ -121,46 +121,46 @@ def score(
     The puzzles are a file or an array.
     """
     how = ReadingChoices(box=box, alphabet=alphabet, rules=rules, ignore_rules=ignore_rules)
-    pages = predicted_pages(puzzles, predictions, warnings.warn, how)
-    marks = [mark for some in marked(pages, Options.of(choices, SolverChoices), warnings.warn) for mark in some]
+    batches = predicted_batches(puzzles, predictions, warnings.warn, how)
+    marks = [mark for some in scored(batches, Options.of(choices, SolverChoices), warnings.warn) for mark in some]
     return Score(marks, Tally(marks).to_json())
 
 
-def marked(
-    pages: Iterable[ParsedBatch | Unreadable], options: Options, note: Callable[[str], None]
+def scored(
+    batches: Iterable[ParsedBatch | Unreadable], options: Options, note: Callable[[str], None]
 ) -> Iterator[list[Mark]]:
-    for page, outcome in stream.solve_all(pages, options):
-        if isinstance(page, Unreadable):
-            note(str(page))
-            yield [Mark(page.line, "unreadable", None, None, 0, 0)]
+    for batch, outcome in stream.solve_all(batches, options):
+        if isinstance(batch, Unreadable):
+            note(str(batch))
+            yield [Mark(batch.line, "unreadable", None, None, 0, 0)]
             continue
-        assert isinstance(page, ParsedBatch) and page.predicted is not None
-        counts, solutions = _solutions(page, outcome)
-        predicted, blank = page.predicted, page.givens == 0
-        correct, missing = page.solved_by(predicted), np.isin(predicted[:, 0], (ABSENT, EMPTY))
-        unreadable = (predicted > page.box.side).any(axis=1) & ~missing
+        assert isinstance(batch, ParsedBatch) and batch.predicted is not None
+        counts, solutions = _solutions(batch, outcome)
+        predicted, blank = batch.predicted, batch.givens == 0
+        correct, missing = batch.solved_by(predicted), np.isin(predicted[:, 0], (ABSENT, EMPTY))
+        unreadable = (predicted > batch.box.side).any(axis=1) & ~missing
         incomplete = (predicted == 0).any(axis=1) | missing
         verdicts = np.select([correct, unreadable, incomplete], ["correct", "unreadable", "incomplete"], "wrong")
         exists = counts > np.arange(len(solutions))[:, None]
         agreeing = ((solutions == predicted) & blank).sum(axis=2) * exists
         blanks = blank.sum(axis=1)
         right = np.where(correct, blanks, agreeing.max(axis=0))
-        columns = page.lines, verdicts, blank.shape[1] - blanks, _difficulties(page, counts == 1), blanks, right
+        columns = batch.lines, verdicts, blank.shape[1] - blanks, _difficulties(batch, counts == 1), blanks, right
         yield list(map(Mark._make, zip(*(column.tolist() for column in columns))))
 
 
-def _solutions(page: ParsedBatch, outcome: stream.Outcome) -> tuple[NDArray[Any], Grids]:
+def _solutions(batch: ParsedBatch, outcome: stream.Outcome) -> tuple[NDArray[Any], Grids]:
     """How many each puzzle has, up to two, and `solutions[which, puzzle]`."""
     if isinstance(outcome, Answers):
         return outcome.counts, outcome.solutions
     if outcome.stopped:
-        raise GaveUp(f"{page.source}, line {page.lines[0]} was not solved: {outcome.notes[0]}")
+        raise GaveUp(f"{batch.source}, line {batch.lines[0]} was not solved: {outcome.notes[0]}")
     grids = outcome.found or [outcome.puzzle.cells]
     return np.array([len(outcome.found)]), np.array([[list(grid)] for grid in grids], np.uint8)
 
 
-def _difficulties(page: ParsedBatch, unique: NDArray[np.bool_]) -> NDArray[np.object_]:
-    names = np.full(len(page), None)
-    if not page[0].extra_rules:
-        names[unique] = np.array(DIFFICULTIES, object)[grade(page.take(unique))]
+def _difficulties(batch: ParsedBatch, unique: NDArray[np.bool_]) -> NDArray[np.object_]:
+    names = np.full(len(batch), None)
+    if not batch[0].extra_rules:
+        names[unique] = np.array(DIFFICULTIES, object)[grade(batch.take(unique))]
     return names
