@@ -4,10 +4,11 @@ import json
 import random
 import zipfile
 from hashlib import sha256
+from itertools import product
 
 import pytest
 from pysat.solvers import Solver
-from random_rules import JIGSAWS, brute_force, random_rule
+from random_rules import JIGSAWS, brute_force, random_rule, rule_true_of
 from support import KILLER, SAMPLES
 from tampering import changed, reason, with_claim
 
@@ -40,6 +41,32 @@ def test_the_formula_admits_exactly_the_solutions(name):
         assert not satisfiable(puzzle, solutions)
         for kept in draw.sample(solutions, min(len(solutions), 25)):
             assert satisfiable(gp.Sudoku(kept, regions=regions, rules=puzzle.rules), [])
+
+
+@pytest.mark.parametrize("side", [5, 8, 9])
+@pytest.mark.parametrize("kind", [r.Whispers, r.Lockout, r.Entropic, r.Modular, r.Between, r.Nabner, r.Renban])
+def test_lines_mean_the_same_on_larger_grids(kind, side):
+    """The three cells share no row or column, so any digits can stand in them."""
+    rule, cells = kind("r1c1 r2c2 r3c3"), [0, side + 1, 2 * side + 2]
+    puzzle = gp.Sudoku(bytes(side**2), regions=(), rules=[rule])
+    with Solver("minisat22", bootstrap_with=another_solution(puzzle.to_stored(), []).clauses) as solver:
+        for digits in product(range(1, side + 1), repeat=3):
+            grid = r.Grid(side, (), (rule,), dict(zip(cells, digits)))
+            consistent, _ = solver.propagate([cell * side + digit for cell, digit in zip(cells, digits)])
+            assert consistent == (not any(rule.violations(grid))), digits
+
+
+@pytest.mark.parametrize("side", [5, 8, 9])
+def test_every_rule_means_the_same_on_larger_grids(side):
+    draw, values = random.Random(side), range(side)
+    regions = JIGSAWS.get(side)
+    solved = gp.solve(gp.Sudoku(bytes(side**2), regions=regions), backend="minisat22", first=True).found[0]
+    for name in sorted(KINDS):
+        digits = [0, *(1 + value for value in draw.sample(values, side))]
+        grid = gp.Sudoku([digits[digit] for digit in solved], regions=regions)
+        rules = [random_rule(name, side, draw), *(rule_true_of(grid, name, draw, tries=15) for _ in range(2))]
+        for puzzle in map(grid.with_rules, filter(None, rules)):
+            assert satisfiable(puzzle, []) == (not any(puzzle.violations(grid.cells))), puzzle.rules
 
 
 def test_every_rule_that_the_proof_needs_is_needed(certificate):

@@ -113,8 +113,10 @@ def test_it_is_exported_and_decoded(cli, tmp_path, write):
 
 
 def test_its_witness_is_certified_and_its_optimum_is_not(cli, tmp_path):
-    (answer,) = cli("solve", "queens:5", "--certificate", tmp_path / "proof.zip", "--json").objects
-    assert (answer["evidence"], answer["notes"][0][:24]) == ("solver", "not certified as optimal")
+    ran = cli("solve", "queens:5", "--certificate", tmp_path / "proof.zip", "--json")
+    (answer,) = ran.objects
+    assert (ran.code, answer["status"], answer["evidence"], answer["stopped"]) == (3, "optimal", "solver", "effort")
+    assert answer["notes"][0].startswith("not certified")
     (verdict,) = cli("verify", tmp_path / "proof.zip", "--json").objects
     assert [verdict[key] for key in ("valid", "status", "objective", "proof")] == [True, "feasible", 5, "witness"]
 

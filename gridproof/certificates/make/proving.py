@@ -78,7 +78,7 @@ def solve_certified(puzzle: Puzzle, plan: Plan, options: Options) -> Certified:
         claim = Claim(instance, result.status, result.found, result.upper_bound, proof)
         if not applies(proof, instance):
             lack = f"only witnesses can be stored for a {puzzle.kind} instance, and they show {plain.status}"
-            result = result.with_caveat(f"not certified as {result.status}: {lack}")
+            result = _uncertified(result, Stop(result.stopped or Stop.EFFORT), lack)
         elif not result.stopped:
             result = _proved(result, claim, backend, folder, options)
             claims = [plain] if result.stopped else [claim, plain]
