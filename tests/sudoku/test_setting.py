@@ -12,7 +12,8 @@ from support import KILLER, SAMPLES
 
 import gridproof as gp
 from gridproof import rules as r
-from gridproof.sudoku.generation.variants import VARIANTS
+from gridproof.sudoku.generation.recipe import Recipe
+from gridproof.sudoku.generation.variants import VARIANTS, making, oracle
 
 SEEDED = json.loads((SAMPLES / "release-2.json").read_text())
 
@@ -84,6 +85,13 @@ def test_generated_variants_are_unique_by_another_solver(variant):
     for made in gp.generate(2, box="2x3", variant=variant, seed=1):
         result = gp.solve(made.puzzle, backend="cadical195")
         assert (result.status, result.solution, made.puzzle.is_variant) == ("unique", made.solution, True)
+
+
+@pytest.mark.parametrize("more", [(), ("windoku",)])
+def test_rules_that_no_grid_obeys_are_refuted_in_few_steps(monkeypatch, more):
+    monkeypatch.setattr(oracle, "_MOST_STEPS", 500_000)
+    with pytest.raises(gp.InputError, match="no grid with box 3x3"):
+        making.make(Recipe(gp.Sudoku.empty().box, 0, variants=("anti-king", "anti-knight", "x", *more)), 0)
 
 
 def is_connected(cells):

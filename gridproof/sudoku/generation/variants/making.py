@@ -7,7 +7,7 @@ from itertools import chain, islice
 from gridproof.errors import InputError
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.rule import Rule
-from gridproof.puzzles.variants.switches import SWITCHES
+from gridproof.puzzles.variants.switches import SWITCHES, rules_named
 from gridproof.rules import Arrow, Cage, Difference, NegativeRatio, NonConsecutive, Ratio, Thermo
 from gridproof.sudoku.generation.recipe import SYMMETRIES, Recipe
 
@@ -21,16 +21,17 @@ from .regions import jigsaw
 
 #: A killer is redrawn up to so many times, in search of one that needs no givens.
 _CAGE_DRAWINGS = 100
+_ONLY_BAR_REPEATS = frozenset({"x", "anti-knight", "anti-king", "disjoint-groups", "windoku"})
 
 
 def make(recipe: Recipe, number: int) -> list[tuple[Sudoku, bytes]]:
     """The round's puzzle with its solution, unless it came to nothing."""
     chance, side = Chance(*recipe.entropy(number), *recipe.variants), recipe.box.side
-    everywhere = [rule for name in recipe.variants if name in SWITCHES for rule in SWITCHES[name](side)]
-    empty = Sudoku.empty(recipe.box, rules=everywhere)
-    if (solution := Oracle(empty).random_grid(chance)) is None:
-        names = " and ".join(name for name in recipe.variants if name in SWITCHES)
-        raise InputError(f"no grid with box {recipe.box} can obey {names}")
+    switches = [name for name in recipe.variants if name in SWITCHES]
+    empty = Sudoku.empty(recipe.box, rules=rules_named(switches, side))
+    solution = Oracle(empty).random_grid(chance, interchangeable=_ONLY_BAR_REPEATS.issuperset(switches))
+    if solution is None:
+        raise InputError(f"no grid with box {recipe.box} can obey {' and '.join(switches)}")
     if "jigsaw" in recipe.variants:
         if (divided := jigsaw(empty, solution, chance)) is None:
             return []

@@ -21,10 +21,15 @@ class Oracle:
         self._model = Model(empty)
         self._search = Search(self._model, seed=0)
 
-    def random_grid(self, chance: Chance) -> bytes | None:
-        """Cell by cell, the first digit of a shuffle with which the grid can be finished."""
+    def random_grid(self, chance: Chance, *, interchangeable: bool) -> bytes | None:
+        """Cell by cell, the first digit of a shuffle with which the grid can be finished.
+
+        If the digits are interchangeable, a grid exists only if one starts with them in order. Without that, rules
+        that no grid obeys would be refuted once for each order of the digits.
+        """
         masks = list(self._model.masks)
-        if (witness := self._solution(masks)) is None:
+        first_row = [1 << digit for digit in range(1, self._model.side + 1)] if interchangeable else []
+        if (witness := self._solution(first_row + masks[len(first_row) :])) is None:
             return None
         for cell in range(self._model.cells):
             for digit in chance.shuffled(range(1, self._model.side + 1)):
