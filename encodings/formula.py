@@ -50,6 +50,7 @@ class Inequalities(Encoder):
     def encode(self, puzzle: Formula, variant: str) -> Cp:
         cnf, prices = _excused(puzzle)
         cp = Cp(bounds=[(0, 1)] * cnf.variables, primary={v - 1: choice for v, choice in cnf.primary.items()})
+        cp.hidden = {v - 1: choice for v, choice in cnf.hidden.items()}
         for clause in cnf.clauses:
             terms, constant = _weighed(dict.fromkeys(clause, 1))
             cp.linear.append(Linear(terms, 1 - constant, max(len(clause), 1) - constant))
@@ -66,7 +67,9 @@ class Inequalities(Encoder):
 def _excused(formula: Formula) -> tuple[Cnf, Counter[int]]:
     """The clauses, and the price of each literal that excuses a soft one."""
     cnf, prices = Cnf(clauses=list(map(list, formula.clauses))), Counter[int]()
-    cnf.choices((cell, 1) for cell in range(formula.variables))
+    for cell in range(formula.variables):
+        is_shown = formula.shown is None or cell + 1 in formula.shown
+        (cnf.primary if is_shown else cnf.hidden)[cnf.new()] = (cell, 1)
     for weight, clause in formula.soft:
         if len(clause) == 1:
             excuse = -clause[0]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from math import inf
 
@@ -15,6 +16,8 @@ MAX_VARIABLES = 10_000_000
 
 _NUMBER = r"-?[0-9]{1,20}"
 _HEADER = re.compile(r"p\s+(?P<format>w?cnf)\s+(?P<variables>\d{1,18})\s+(?P<clauses>\d{1,18})(\s+(?P<top>\d{1,20}))?")
+#: The comments in which model counters are told which variables to count.
+_SHOWN = re.compile(r"^[ \t]*c[ \t]+(?:p[ \t]+show|ind)[ \t]+(-?[0-9].*)", re.MULTILINE)
 
 #: A line with its place in the file.
 _Line = tuple[str, str]
@@ -43,6 +46,16 @@ def read_formula(path: PathLike) -> Formula:
 
 
 def parse_formula(text: str, source: str) -> Formula:
+    formula = _clauses_alone(text, source)
+    if not (lists := _SHOWN.findall(text)):
+        return formula
+    shown = frozenset(integers(" ".join(lists), f"{source}, among the variables to count")) - {0}
+    for variable in shown:
+        require(0 < variable <= formula.variables, f"{source}: {variable} is to be counted, but is no variable")
+    return replace(formula, shown=shown)
+
+
+def _clauses_alone(text: str, source: str) -> Formula:
     """The header says which format it is. Only a .wcnf file may lack one."""
     lines = _statements(text, source)
     if (first := next(lines, None)) is None:
@@ -80,11 +93,8 @@ def _clauses(
     lines: Iterable[_Line], source: str, variables: int | None, *, weighted: bool
 ) -> Iterator[tuple[float, Clause]]:
     """Each clause with its weight, which is infinite if it is hard. A clause may run over several lines."""
-    most, limit = (
-        (MAX_VARIABLES, f"the limit is {MAX_VARIABLES:,}")
-        if variables is None
-        else (variables, f"the header declares {variables}")
-    )
+    most = MAX_VARIABLES if variables is None else variables
+    limit = f"the limit is {most:,}" if variables is None else f"the header declares {most}"
     unweighed = None if weighted else inf
     weight, clause = unweighed, list[int]()
     for place, line in lines:

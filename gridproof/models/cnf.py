@@ -33,6 +33,7 @@ class Cnf:
     """Clauses over the variables 1 to `variables`.
 
     `primary` maps each variable that shapes the solution to the (cell, value) that it stands for.
+    Those of `hidden` are read back too, for the checker, but tell no two solutions apart.
     The first of `tallies` is the objective; the rest restate it, or at least never fall below it.
     `counter` names the way to bound them. Only a backend that takes "weights" meets `weights`, which says how many
     times a literal of the first tally counts.
@@ -44,6 +45,7 @@ class Cnf:
     tallies: list[Tally] = field(default_factory=list)
     counter: str = "totalizer"
     weights: dict[int, int] = field(default_factory=dict)
+    hidden: dict[int, tuple[int, int]] = field(default_factory=dict)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -72,5 +74,5 @@ class Cnf:
 
     def read(self, model: Iterable[int]) -> list[tuple[int, int]]:
         """The (cell, value) pairs that a model's true literals choose."""
-        primary = self.primary
-        return [primary[literal] for literal in model if literal in primary]
+        meanings = self.primary | self.hidden
+        return [meanings[literal] for literal in model if literal in meanings]

@@ -19,6 +19,7 @@ class Cp:
 
     `primary` maps each variable that shapes the solution to its (cell, value). A value of None means
     that the variable holds the cell's value itself; otherwise it is 1 when the cell has that value.
+    Those of `hidden` are read back too, for the checker, but tell no two solutions apart.
     """
 
     bounds: list[tuple[int, int]] = field(default_factory=list)
@@ -28,6 +29,7 @@ class Cp:
     primary: dict[int, tuple[int, int | None]] = field(default_factory=dict)
     objective: dict[int, int] | None = None
     offset: int = 0
+    hidden: dict[int, tuple[int, int | None]] = field(default_factory=dict)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -50,6 +52,6 @@ class Cp:
         """The (cell, value) pairs that the values of all variables choose."""
         return [
             (cell, values[variable] if value is None else value)
-            for variable, (cell, value) in self.primary.items()
+            for variable, (cell, value) in (self.primary | self.hidden).items()
             if values[variable]
         ]

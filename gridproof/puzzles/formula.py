@@ -17,12 +17,16 @@ class Soft(NamedTuple):
 
 @dataclass(frozen=True)
 class Formula(Puzzle):
-    """Cell v - 1 holds 1 if the variable v is true, else 0. Each true `soft` clause scores its weight in points."""
+    """Cell v - 1 holds 1 if the variable v is true, else 0. Each true `soft` clause scores its weight in points.
+
+    If some variables are `shown`, assignments that agree on those are one solution.
+    """
 
     variables: int
     clauses: tuple[Clause, ...]
     assignment: bytes = b""
     soft: tuple[Soft, ...] = ()
+    shown: frozenset[int] | None = None
     kind: ClassVar[str] = "formula"
     objective_noun: ClassVar[str] = "point"
 

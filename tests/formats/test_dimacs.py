@@ -40,6 +40,7 @@ def test_without_a_top_weight_every_clause_is_soft(write):
         ("f.wcnf", "h 1 0\n3\n", "does not end with 0"),
         ("f.wcnf", "h 99999999999 0\n", "the limit is"),
         ("f.wcnf", "c nothing\n", "no clauses"),
+        ("f.cnf", "p cnf 1 0\nc p show 2 0\n", "2 is to be counted, but is no variable"),
     ],
 )
 def test_a_malformed_formula_is_refused_by_line(write, name, text, complaint):
@@ -68,3 +69,13 @@ def test_large_weights_need_a_backend_that_takes_them():
     assert solve(heavy, backend="rc2").to_json()["cost"] == 10**15
     with pytest.raises(InputError, match="weights are too large"):
         solve(heavy, backend="cadical195")
+
+
+@pytest.mark.parametrize("backend", ["cadical195", "kissat404", "rc2", "cpsat", "scip"])
+@pytest.mark.parametrize(
+    ("comments", "count"),
+    [("c p show 1 2 0", 3), ("c ind 1 0\r\nc ind 2 0", 3), ("c p show 0", 1), ("c independent of 2", 10)],
+)
+def test_only_the_shown_variables_are_counted(write, backend, comments, count):
+    formula = read_formula(write(f"p cnf 4 2\n{comments}\n1 2 0\n-1 3 4 0\n", "f.cnf"))
+    assert solve(formula, count=True, backend=backend).count == count

@@ -1,7 +1,6 @@
 """Models out to other solvers, and their answers back."""
 
 import lzma
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -12,7 +11,6 @@ from ortools.sat import cp_model_pb2
 from ortools.sat.python import cp_model
 from pysat.examples.rc2 import RC2
 from pysat.formula import WCNF
-from pysat.solvers import Solver
 from support import SAMPLES, SOLUTION, UNIQUE, wanted_layouts
 
 from gridproof import Diagonals, InputError, WrongAnswer, decode, encode, read_sudoku, solve
@@ -237,13 +235,7 @@ def test_a_solution_file_claims_only_what_it_says(tmp_path, write, text, said):
 
 def test_a_model_counter_is_told_which_variables_to_count(tmp_path):
     encode(Diagonals.empty(3, target=4), model := tmp_path / "model.cnf")
-    (shown,) = re.findall(r"(?m)^c p show (.*) 0$", model.read_text())
-    shown, count = list(map(int, shown.split())), 0
-    with Solver(bootstrap_with=read_formula(model).clauses) as solver:
-        while solver.solve():
-            solver.add_clause([-literal for literal in solver.get_model() if abs(literal) in shown])
-            count += 1
-    assert count == len(wanted_layouts(Diagonals.empty(3, target=4))) == 362
+    assert solve(read_formula(model), count=True).count == len(wanted_layouts(Diagonals.empty(3, target=4))) == 362
 
 
 @pytest.mark.parametrize(
