@@ -22,7 +22,7 @@ from gridproof.formats.sudoku.entries import (
 from gridproof.formats.sudoku.fast_block import fast_block
 from gridproof.formats.sudoku.fields import ROUNDED, fields_of, grids_among, parse_line
 from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
-from gridproof.formats.variants.signs import variant_in
+from gridproof.formats.variants.signs import unread_form, variant_in
 
 _BARE = re.compile(r"([0-9.]{81})\s*")
 _PREAMBLE = re.compile(r"(?:#.*\n|\n)*+")
@@ -97,7 +97,7 @@ class _Lines:
             from gridproof.formats.sudoku.documents import read_json_line
 
             return read_json_line(number, line, self._reading)
-        if (variant := variant_in(line)) and not _is_source(line):
+        if (variant := variant_in(line)) and (unread_form(variant) or not _is_source(line)):
             return [Variant(number, variant)]
         entry = parse_line(number, line, box.side**2 if box else self._usual, self._declared)
         if isinstance(entry, Fault) and not self._started and _is_title(line, isqrt(self._usual)):

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from gridproof.errors import InputError, require
 from gridproof.formats.variants import lz
 from gridproof.formats.variants.fpuzzles import read_fpuzzles
-from gridproof.formats.variants.signs import SOLO
+from gridproof.formats.variants.signs import SOLO, unread_form
 from gridproof.formats.variants.solo import read_solo
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.support.stored import parse_json
@@ -24,6 +24,8 @@ def read_variant(written: Any, ignore: Collection[str] = ()) -> Sudoku:
     if not isinstance(written, str):
         return read_fpuzzles(written, ignore)
     text = written.strip()
+    if form := unread_form(text):
+        raise InputError(f"this is {form}, which gridproof does not read; give it as f-puzzles JSON or a link to that")
     if SOLO.match(text):
         return read_solo(unquote(text))
     try:

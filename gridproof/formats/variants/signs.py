@@ -6,15 +6,34 @@ SOLO = re.compile(r"\d{1,3}(x\d{1,3}|(?=[jxk]))[a-z][a-z\d]{0,9}[:#]|\d{1,3}x\d{
 _HOSTS = r"f-puzzles\.com|sudokupad\.\w+|sudokupad\.svencodes\.com|crackingthecryptic\.com|tinyurl\.com|bit\.ly|git\.io"
 _LINK = re.compile(rf"(https?://)?([\w-]+\.)*({_HOSTS})[/?]|https?://\S*[/=]fpuz|(fpuzzles|fpuz|scl|ctc)?N4Ig", re.I)
 
+_SITE = r"(https?://)?[\w.-]{0,99}"
+#: Forms that hold rules and have no reader, by the name under which each is refused.
+_UNREAD = {
+    "the text of Interactive Sudoku Solver (ISS)": r"(\.[A-Za-z]{0,30}){1,30}~[\w~-]|(\.[A-Z][a-z][A-Za-z]{4,28})+$",
+    "a link to Interactive Sudoku Solver (ISS)": rf"{_SITE}/Interactive-Sudoku-Solver/\S*[?&]q=",
+    "a killer Sudoku in 81 characters of totals and arrows": r"(?=\S{0,80}[<^])[<>^v`',.\dA-Za-j]{81}(?!\S)",
+    "a killer Sudoku in the form 3x3::k:": r"3x3:d?:k:",
+    "a SudokuMaker link": rf"{_SITE}sudokumaker\.app/\S*[?&]puzzle=",
+    "a Penpa+ link": rf"{_SITE}/penpa(-edit)?[/?#]\S*[?&#]p=",
+}
+_UNREAD_FORM = re.compile("|".join(f"(?:{sign})" for sign in _UNREAD.values()))
+_AFTER_WORDS = re.compile(rf"(\?load=|fpuzzles)N4Ig|(?<![^\s\"'])(?:{_UNREAD_FORM.pattern})")
+
 
 def is_variant_text(text: str) -> bool:
-    """Whether this is a link or a game ID, be it sound or not."""
-    return bool(_LINK.match(text.lstrip()) or SOLO.match(text.lstrip()))
+    """Whether this is a link, a game ID or another solver's text, be it sound or not."""
+    text = text.strip()
+    return bool(_LINK.match(text) or SOLO.match(text) or _UNREAD_FORM.match(text))
+
+
+def unread_form(text: str) -> str | None:
+    """The name of the form that the text starts with, if it is one that has no reader."""
+    return next((name for name, sign in _UNREAD.items() if re.match(sign, text)), None)
 
 
 def variant_in(line: str) -> str | None:
-    """The line from its link or game ID on. A long link may follow a number, a title or a quotation mark."""
+    """The line from its variant on. That may follow a number, a title, a grid or a quotation mark."""
     if is_variant_text(line):
         return line.strip()
-    link = re.search(r"(\?load=|fpuzzles)N4Ig.*", line)
-    return link[0] if link else None
+    found = _AFTER_WORDS.search(line)
+    return line[found.start() :].strip() if found else None
