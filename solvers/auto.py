@@ -33,10 +33,9 @@ def _any_board(board: Diagonals, question: Question, situation: Situation) -> It
     """A layout and a bound first, then whatever may close the gap. An effort is about a second of one core."""
     if question.limit != 1:
         return
-    timed = situation.seconds_left is not None
     yield [Turn("construct")]
     if min(board.rows, board.columns) > 100:  # beyond every exact solver
-        yield [Turn("anneal", effort=None if timed else 20)]
+        yield [Turn("anneal", effort=None if situation.timed else 20)]
         return
     yield [Turn("anneal", effort=2), Turn("sweep", effort=3)]
     # At this size, a bound by RC2 or CP-SAT could not be certified.
@@ -44,7 +43,7 @@ def _any_board(board: Diagonals, question: Question, situation: Situation) -> It
     yield [Turn("anneal", effort=6), *(Turn(prover, effort=3) for prover in provers)]
     if question.memory is None or expected_memory(board, question) <= question.memory:
         yield [Turn("sweep")]
-    if timed:
+    if situation.timed:
         yield (Turn(backend, effort=2**power) for power in range(4, 30) for backend in ("anneal", *provers, "sweep"))
 
 

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from gridproof.contracts import Question, Run
 from gridproof.engine import task
-from gridproof.engine.conclusion import Bounds
 from gridproof.engine.ledger import BackendReports, Ledger
 from gridproof.engine.messages import Report, Step
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
-from gridproof.errors import BackendError, WrongAnswer
+from gridproof.errors import BackendError, KernelError, WrongAnswer
 from gridproof.processes import pool
 from gridproof.processes.messages import Tick
 from gridproof.processes.process import Call, Usage
@@ -27,14 +26,6 @@ class Attempts:
         self._reporting = threading.Lock()
 
     @property
-    def standing(self) -> Bounds:
-        return self.ledger.standing
-
-    @property
-    def certifying(self) -> bool:
-        return self.options.diagrams is not None
-
-    @property
     def seconds_left(self) -> float | None:
         spent = 0.0 if self._start is None else time.monotonic() - self._start - self.usage.waited
         return None if self.options.timeout is None else self.options.timeout - spent
@@ -43,44 +34,29 @@ class Attempts:
         self,
         plan: Plan,
         question: Question,
-        *,
         effort: float | None = None,
         seconds: float | None = None,
         lanes: int = 1,
-        watch: Callable[[], None] = lambda: None,
+        watch: Callable[[Plan], None] = lambda plan: None,
     ) -> None:
-        """Give one backend its go, with one of so many shares of the machine. To end it early, `watch` raises."""
-        ledger, options, account = self.ledger, self.options, BackendReports(plan)
+        """Run one backend, with one of so many shares of the machine. To end it early, `watch` raises."""
+        ledger, options, reports = self.ledger, self.options, BackendReports(plan)
 
-        def receive(message: Report | Tick) -> None:
+        def receive(message: Report | Step | Tick) -> None:
             if isinstance(message, Tick):
-                self._show_progress()
-                watch()
+                if options.progress:
+                    with self._reporting:
+                        options.progress(ledger.summary())
+                watch(plan)
             elif not isinstance(message, Step):
-                ledger.enter(account, message)
+                ledger.enter(reports, message)
             elif options.trace:
                 options.trace(message.text, message.state)
 
         allowed = [each for each in (seconds, self.seconds_left) if each is not None]
         memory = options.memory and options.memory // lanes
         limits = replace(options.limits, seconds=min(allowed, default=None), memory=memory)
-        work = Call(
-            task.attempt,
-            (plan, ledger.puzzle, replace(question, memory=memory), self._run(effort, lanes), limits.seconds),
-        )
-        self._start = self._start or time.monotonic()
-        try:
-            pool.run(work, limits, receive, prepare=Call(task.load, (plan, bool(options.isolated))), usage=self.usage)
-            if not ledger.puzzle.maximises:
-                ledger.close(account, question.limit)
-        except BackendError as error:
-            raise blamed(plan, error) from None
-        finally:
-            ledger.phases["solve"] = max(self.usage.seconds - ledger.phases["encode"] - ledger.phases["load"], 0.0)
-
-    def _run(self, effort: float | None, lanes: int) -> Run:
-        options, ledger = self.options, self.ledger
-        return Run(
+        run = Run(
             send=_unconnected,
             seed=options.seed,
             threads=max(self.jobs // lanes, 1),
@@ -90,11 +66,16 @@ class Attempts:
             effort=effort,
             best=ledger.best if ledger.puzzle.maximises else None,
         )
-
-    def _show_progress(self) -> None:
-        if self.options.progress:
-            with self._reporting:
-                self.options.progress(self.ledger.summary())
+        work = Call(task.attempt, (plan, ledger.puzzle, replace(question, memory=memory), run, limits.seconds))
+        self._start = self._start or time.monotonic()
+        try:
+            pool.run(work, limits, receive, prepare=Call(task.load, (plan, bool(options.isolated))), usage=self.usage)
+            if not ledger.puzzle.maximises:
+                ledger.close(reports, question.limit)
+        except BackendError as error:
+            raise blamed(plan, error) from None
+        finally:
+            ledger.phases["solve"] = max(self.usage.seconds - ledger.phases["encode"] - ledger.phases["load"], 0.0)
 
 
 def _unconnected(kind: str, value: object) -> None:
@@ -102,5 +83,5 @@ def _unconnected(kind: str, value: object) -> None:
 
 
 def blamed(plan: Plan, error: BackendError) -> BackendError:
-    verb = "gave a wrong answer" if isinstance(error, WrongAnswer) else "crashed"
+    verb = {WrongAnswer: "gave a wrong answer", KernelError: "cannot run here"}.get(type(error), "crashed")
     return type(error)(f"{plan} {verb}: {error}")

@@ -2,17 +2,23 @@
 
 import importlib
 import pkgutil
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any, TypeVar
 
 from gridproof.contracts import Backend, Encoder
-from gridproof.engine.configuration import parse_configuration
-from gridproof.engine.plan import Encoding, Row
-from gridproof.errors import lookup_failure, require
+from gridproof.engine.plan import Encoding
+from gridproof.errors import InputError, lookup_failure, require
 from gridproof.support.plugins import with_installed
 
 Plugin = TypeVar("Plugin", Backend, Encoder)
+
+#: After a colon, brackets and equals signs are plain text.
+_WRITTEN_BACKEND = re.compile(
+    r"(?:(?P<label>[^=:\[]*)=)? (?P<name>[^=:\[\]]*) (?: :(?P<argument>.*) | \[(?P<pairs>[^\[\]]*)\]\s* )?",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 @cache
@@ -25,11 +31,6 @@ def backends() -> dict[str, Backend]:
 def encoders() -> dict[str, Encoder]:
     """Every known encoder by name."""
     return _discover("gridproof.encodings", "gridproof.encodings", Encoder)  # type: ignore[type-abstract]
-
-
-def auto_rows(kind: str) -> Sequence[Row]:
-    auto = importlib.import_module("gridproof.solvers.auto")
-    return list(auto.TABLES.get(kind, auto.ANY_OTHER))
 
 
 def inventory() -> list[dict[str, Any]]:
@@ -58,13 +59,27 @@ def find_backend(choice: str | Backend) -> Backend:
     """The backend that `[LABEL=]NAME[key=value,...]` or `[LABEL=]NAME:ARGUMENT` stands for."""
     if isinstance(choice, Backend):
         return choice
-    label, name, argument, parameters = parse_configuration(str(choice))
+    if not (parts := _WRITTEN_BACKEND.fullmatch(written := str(choice))):
+        raise InputError(f"a backend is written [LABEL=]NAME[key=value,...], not {written!r}")
+    label, argument = parts["label"] and parts["label"].strip(), parts["argument"]
+    name = parts["name"].strip() + ("" if argument is None else ":")
+    parameters = _parameters(parts["pairs"] or "", written)
     require(name != "auto", "auto takes no label and no parameters; name a backend")
     if (backend := backends().get(name)) is None:
         raise lookup_failure("backend", name, ["auto", *backends()])
     require(installed(name), f"{name} is not installed: pip install {backend.distribution}")
     backend = backend if argument is None else backend.with_argument(argument)
     return backend.configured(parameters, label) if parameters or label is not None else backend
+
+
+def _parameters(pairs: str, written: str) -> dict[str, str]:
+    parameters: dict[str, str] = {}
+    for pair in filter(str.strip, pairs.split(",")):
+        key, _, value = map(str.strip, pair.partition("="))
+        require(key and value, f"in {written}, a parameter is written key=value, not {pair.strip()!r}")
+        require(key not in parameters, f"{written} sets {key} twice")
+        parameters[key] = value
+    return parameters
 
 
 def find_encoding(choice: str | Encoder) -> Encoding:
@@ -82,8 +97,8 @@ def find_encoding(choice: str | Encoder) -> Encoding:
 @cache
 def installed(name: str) -> bool:
     backend = backends()[name]
-    is_part_of_us = backend.distribution == "gridproof" and type(backend).version is Backend.version
-    return is_part_of_us or backend.version() is not None  # looking a version up takes longer than a small job
+    is_built_in = backend.distribution == "gridproof" and type(backend).version is Backend.version
+    return is_built_in or backend.version() is not None  # looking a version up takes longer than a small job
 
 
 def _discover(package: str, group: str, contract: type[Plugin]) -> dict[str, Plugin]:

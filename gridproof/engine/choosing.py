@@ -1,5 +1,6 @@
 """The plan for a user's choices. For `auto` it reads the table in `solvers/auto.py`, and other packages' ranks."""
 
+import importlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -24,16 +25,16 @@ def choose(
         return pair(puzzle, question, catalog.find_backend(backend), chosen, needs)
     if chosen:
         require_fit(chosen, puzzle)
-    passed_over: list[PassedOver] = []
+    passed_over: dict[PassedOver, None] = {}
     for asked in (question, Question(memory=question.memory)):
         for entry in _considered(puzzle, asked, chosen, needs):
             if isinstance(entry, PassedOver):
-                passed_over += [entry] * (entry not in passed_over)
+                passed_over[entry] = None
             elif chosen:
                 return pair(puzzle, question, entry.backend, chosen, needs)
             else:
                 return replace(entry, passed_over=tuple(passed_over))
-    reasons = "; ".join(dict.fromkeys(map(str, passed_over)))
+    reasons = "; ".join(each.reason for each in passed_over)
     raise InputError(f"no backend takes this {puzzle.kind} instance: {reasons}")
 
 
@@ -49,10 +50,11 @@ def _considered(
     puzzle: Puzzle, question: Question, encoding: Encoding | None, needs: Iterable[Ability]
 ) -> Iterator[Plan | PassedOver]:
     """The rows that apply, best first, each as its plan or as the reason why there is none."""
-    rows = [*catalog.auto_rows(puzzle.kind), *_own_ranks(puzzle, question, encoding, needs)]
+    auto = importlib.import_module("gridproof.solvers.auto")
+    rows = [*auto.TABLES.get(puzzle.kind, auto.ANY_OTHER), *_own_ranks(puzzle, question, encoding, needs)]
     for row in sorted(rows, key=lambda row: -row.rank):
         if row.portfolio and (encoding or needs):
-            continue  # these wishes hold for one backend, not for all of a portfolio's
+            continue  # an encoding or a need holds for one backend, not for all of a portfolio's
         try:
             plan = pair(puzzle, question, catalog.backends()[row.backend], encoding, needs)
         except InputError as refusal:

@@ -31,7 +31,7 @@ class Bounds(NamedTuple):
 
 
 class Conclusion(NamedTuple):
-    """`number` counts the solutions aimed at. It is exact if `complete`, and otherwise a lower bound."""
+    """`number` counts the solutions that the goal asks for. It is exact if `complete`, and otherwise a lower bound."""
 
     status: Status
     number: int = 0
@@ -40,31 +40,31 @@ class Conclusion(NamedTuple):
     stopped: Stop | None = None
 
 
-def conclude(aim: Goal, standing: Bounds, stop: Stop | None) -> Conclusion:
+def conclude(goal: Goal, bounds: Bounds, stop: Stop | None) -> Conclusion:
     """`stop` is None only if every search ran to its end."""
-    return _of_maximum(aim, standing, stop) if aim.maximises else _of_solutions(aim, standing.solutions, stop)
+    return _of_maximum(goal, bounds, stop) if goal.maximises else _of_solutions(goal, bounds.solutions, stop)
 
 
-def _of_maximum(aim: Goal, standing: Bounds, stop: Stop | None) -> Conclusion:
-    if standing.proved_empty:
+def _of_maximum(goal: Goal, bounds: Bounds, stop: Stop | None) -> Conclusion:
+    if bounds.proved_empty:
         return Conclusion(Status.IMPOSSIBLE, complete=True)
-    if not standing.proved_best:
-        status = Status.UNKNOWN if standing.best is None else Status.FEASIBLE
-        return Conclusion(status, upper_bound=standing.bound, stopped=stop or Stop.EFFORT)
-    if aim.limit == 1:  # so a limit came after the answer, and left nothing open
-        return Conclusion(Status.OPTIMAL, 1, False, standing.bound, stop if stop == Stop.INTERRUPT else None)
-    best_ones = _of_solutions(aim, standing.solutions, stop)
-    return best_ones._replace(status=Status.OPTIMAL, upper_bound=standing.bound)
+    if not bounds.proved_best:
+        status = Status.UNKNOWN if bounds.best is None else Status.FEASIBLE
+        return Conclusion(status, upper_bound=bounds.bound, stopped=stop or Stop.EFFORT)
+    if goal.limit == 1:  # so a limit came after the answer, and left nothing open
+        return Conclusion(Status.OPTIMAL, 1, False, bounds.bound, stop if stop == Stop.INTERRUPT else None)
+    best_ones = _of_solutions(goal, bounds.solutions, stop)
+    return best_ones._replace(status=Status.OPTIMAL, upper_bound=bounds.bound)
 
 
-def _of_solutions(aim: Goal, solutions: int, stop: Stop | None) -> Conclusion:
-    complete = stop is None and (aim.limit is None or solutions < aim.limit)
+def _of_solutions(goal: Goal, solutions: int, stop: Stop | None) -> Conclusion:
+    complete = stop is None and (goal.limit is None or solutions < goal.limit)
     if not solutions:
         return Conclusion(Status.IMPOSSIBLE if complete else Status.UNKNOWN, 0, complete, stopped=stop)
-    if aim.target is not None:
+    if goal.target is not None:
         status = Status.FEASIBLE
     elif solutions > 1:
         status = Status.MULTIPLE
     else:
         status = Status.UNIQUE if complete else Status.SOLVED
-    return Conclusion(status, min(solutions, aim.limit or solutions), complete, stopped=stop)
+    return Conclusion(status, min(solutions, goal.limit or solutions), complete, stopped=stop)

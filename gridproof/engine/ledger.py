@@ -4,6 +4,7 @@ import threading
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import assert_never
 
 from gridproof.engine.conclusion import Bounds
 from gridproof.engine.messages import Activity, Bound, Counted, CutShort, Found, Phase, Report, Size, Statistics
@@ -15,6 +16,7 @@ from gridproof.result import plural
 #: Solutions are kept, to show them and to catch repeats, so their number and their cells are limited.
 MAX_SOLUTIONS = 1_000_000
 MAX_KEPT_CELLS = 1 << 29
+BEYOND_REACH = "finding more solutions is beyond the reach of every backend"
 
 
 @dataclass
@@ -48,19 +50,19 @@ class Ledger:
         self._lock = threading.Lock()
 
     @property
-    def standing(self) -> Bounds:
+    def bounds(self) -> Bounds:
         solutions = max(self.counted, len(self.found), int(self.best is not None))
         return Bounds(solutions, self.best_value, self.bound)
 
-    def enter(self, account: BackendReports, report: Report) -> None:
+    def enter(self, reports: BackendReports, report: Report) -> None:
         with self._lock:
             match report:
                 case Found(cells):
-                    self._enter_solution(account, cells)
+                    self._enter_solution(reports, cells)
                 case Bound(value):
-                    self._enter_bound(account, value)
+                    self._enter_bound(reports, value)
                 case Counted(number):
-                    account.counted, self.counted = number, max(self.counted, number)
+                    reports.counted, self.counted = number, max(self.counted, number)
                 case Phase(name, seconds):
                     self.phases[name] = self.phases.get(name, 0.0) + seconds
                 case Statistics(figures):
@@ -69,50 +71,53 @@ class Ledger:
                     self.size = {"variables": variables, "constraints": constraints}
                 case Activity(text):
                     self._activity = text
-                case CutShort() if account.number:
-                    raise GaveUp("finding more solutions is beyond the reach of every backend")
+                case CutShort():
+                    if reports.number:
+                        raise GaveUp(BEYOND_REACH)
+                case _:
+                    assert_never(report)
 
-    def close(self, account: BackendReports, limit: int | None) -> None:
+    def close(self, reports: BackendReports, limit: int | None) -> None:
         """A search for solutions has returned. Short of its limit, it claims that there are no others."""
         with self._lock:
-            if self.standing.solutions and not account.found:
+            if self.bounds.solutions and not reports.found:
                 raise WrongAnswer("it has no solution to show where one is known")
-            exhausted = limit is None or account.number < limit
-            missed = account.number < self.standing.solutions or (
-                not account.counted and not account.found.issuperset([*self.found, *filter(None, [self.best])])
-            )
+            exhausted = limit is None or reports.number < limit
+            known = [*self.found, self.best] if self.best else self.found
+            lists_all_known = reports.counted or reports.found.issuperset(known)  # a count names no solutions
+            missed = reports.number < self.bounds.solutions or not lists_all_known
             if exhausted and missed:
-                raise WrongAnswer(f"it ends at {plural(account.number, 'solution')}, but another is known")
-            self.prover = account.plan
+                raise WrongAnswer(f"it ends at {plural(reports.number, 'solution')}, but another is known")
+            self.prover = reports.plan
 
     def summary(self) -> str:
         if self.puzzle.maximises:
             best = "none" if self.best_value is None else self.best_value
             state = f"best {best}" if self.bound is None else f"best {best}, at most {self.bound}"
         else:
-            state = f"{self.standing.solutions:,} found"
+            state = f"{self.bounds.solutions:,} found"
         return f"{self._activity}; {state}" if self._activity else state
 
-    def _enter_solution(self, account: BackendReports, solution: bytes) -> None:
+    def _enter_solution(self, reports: BackendReports, solution: bytes) -> None:
         start = time.perf_counter()
         if fault := first_fault(self.puzzle, solution):
             raise WrongAnswer(fault)
         if self.puzzle.maximises:
             value = self.puzzle.objective_value(solution)
             if self.best_value is None or value > self.best_value:
-                self._require_below(self.bound, value, self.prover if self.prover != account.plan else None)
-                self.best, self.best_value, self.finder = solution, value, account.plan
-        elif solution in account.found:
+                self._require_below(self.bound, value, None if self.prover == reports.plan else self.prover)
+                self.best, self.best_value, self.finder = solution, value, reports.plan
+        elif solution in reports.found:
             raise WrongAnswer("it gave the same solution twice")
         elif len(self.found) >= min(MAX_SOLUTIONS, MAX_KEPT_CELLS // max(len(solution), 1)):
             raise GaveUp(f"the limit on solutions kept, {len(self.found):,}, was reached")
         else:
-            self.finder = self.finder if self.found else account.plan
-            account.found.add(solution)
+            self.finder = self.finder if self.found else reports.plan
+            reports.found.add(solution)
             self.found[solution] = None
         self.phases["check"] += time.perf_counter() - start
 
-    def _enter_bound(self, account: BackendReports, value: int) -> None:
+    def _enter_bound(self, reports: BackendReports, value: int) -> None:
         puzzle = self.puzzle
         if not puzzle.maximises or (self.bound is not None and value >= self.bound):
             return
@@ -121,7 +126,7 @@ class Ledger:
             self._require_below(value, self.best_value)
         elif value < given and next(puzzle.violations(puzzle.givens), None) is None:
             self._require_below(value, given)  # the givens alone are a solution
-        self.bound, self.prover = value, account.plan
+        self.bound, self.prover = value, reports.plan
 
     def _require_below(self, bound: int | None, value: int, claimant: Plan | None = None) -> None:
         if bound is not None and value > bound:

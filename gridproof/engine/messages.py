@@ -1,66 +1,56 @@
 """What a backend's reports become on their way to the ledger."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from gridproof.puzzles.puzzle import Puzzle
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(NamedTuple):
     cells: bytes
 
 
-@dataclass(frozen=True)
-class Bound:
+class Bound(NamedTuple):
     """No solution has a higher objective. Below 0, there is no solution."""
 
     value: int
 
 
-@dataclass(frozen=True)
-class Counted:
+class Counted(NamedTuple):
     number: int
 
 
-@dataclass(frozen=True)
-class Activity:
+class Activity(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     text: str
     state: Puzzle
 
 
-@dataclass(frozen=True)
-class Statistics:
+class Statistics(NamedTuple):
     figures: Mapping[str, float]
 
 
-@dataclass(frozen=True)
-class Size:
+class Size(NamedTuple):
     variables: int
     constraints: int
 
 
-@dataclass(frozen=True)
-class Phase:
+class Phase(NamedTuple):
     name: str
     seconds: float
 
 
-@dataclass(frozen=True)
 class CutShort:
     """The backend was asked for one solution where more were wanted, since it can find no more."""
 
 
-Report = Found | Bound | Counted | Activity | Step | Statistics | Size | Phase | CutShort
+Report = Found | Bound | Counted | Activity | Statistics | Size | Phase | CutShort
 
-#: `Run.send` is part of the plug-in contract and passes a word and a value. Here the words end.
-FROM_RUN: dict[str, Callable[[Any], Report]] = {
+#: `Run.send` is part of the plug-in contract and passes a word and a value. Here each word becomes a type.
+FROM_RUN: dict[str, Callable[[Any], Report | Step]] = {
     "solution": Found,
     "bound": Bound,
     "count": Counted,

@@ -104,8 +104,8 @@ class Options:
         return Question(limit, self.count, self.many, self.memory, self.resident)
 
     def plan(self, puzzle: Puzzle) -> Plan:
-        wishes = {Ability.TRACE: self.trace, Ability.CHECKPOINTS: self.checkpoint}
-        needs = [ability for ability, wish in wishes.items() if wish is not None]
+        option_for = {Ability.TRACE: self.trace, Ability.CHECKPOINTS: self.checkpoint}
+        needs = [ability for ability, option in option_for.items() if option is not None]
         return choose(puzzle, self.question(puzzle), self.backend, self.encoding, needs)
 
 

@@ -59,7 +59,7 @@ def _require_feeds(encoding: Encoding, backend: Backend, puzzle: Puzzle, questio
 
 
 def _require_abilities(backend: Backend, puzzle: Puzzle, question: Question, needs: Iterable[Ability]) -> None:
-    needed = {*needs, *([Ability.MAXIMISE] if puzzle.maximises else [])}
+    needed = {*needs, Ability.MAXIMISE} if puzzle.maximises else set(needs)
     if question.limit != 1 and not (question.counting and Ability.COUNT in backend.abilities):
         require(Ability.LIST in backend.abilities or not question.counting, f"{backend.name} cannot count")
         needed.add(Ability.LIST)
@@ -69,7 +69,8 @@ def _require_abilities(backend: Backend, puzzle: Puzzle, question: Question, nee
 
 def _require_rules(name: str, plugin: Backend | Encoder, puzzle: Puzzle) -> None:
     if unknown := _unknown_rules(plugin, puzzle):
-        raise InputError(f"{name} does not know the rule{'s' * (len(unknown) > 1)} {', '.join(sorted(unknown))}")
+        noun = "rule" if len(unknown) == 1 else "rules"
+        raise InputError(f"{name} does not know the {noun} {', '.join(sorted(unknown))}")
 
 
 def _unknown_rules(plugin: Backend | Encoder, puzzle: Puzzle) -> frozenset[str]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from gridproof.contracts import Backend, Encoder, Question
-from gridproof.engine.conclusion import Bounds
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Encoding:
 
 
 class Turn(NamedTuple):
-    """One backend's go in a portfolio. `effort` repeats on every machine (see `Run`), and `seconds` does not."""
+    """One backend's run in a portfolio. `effort` repeats on every machine (see `Run`), and `seconds` does not."""
 
     backend: str
     encoding: str | None = None
@@ -37,17 +36,12 @@ class Turn(NamedTuple):
     seconds: float | None = None
 
 
-class Situation(Protocol):
-    """What a portfolio may look at as it goes."""
+class Situation(NamedTuple):
+    """What a portfolio has to work with: so many cores, perhaps a time limit, and perhaps a proof to leave."""
 
-    @property
-    def jobs(self) -> int: ...
-    @property
-    def seconds_left(self) -> float | None: ...
-    @property
-    def standing(self) -> Bounds: ...
-    @property
-    def certifying(self) -> bool: ...
+    jobs: int
+    timed: bool
+    certifying: bool
 
 
 #: Rounds of turns, drawn lazily until the question is settled. The turns of one round race on the free cores.
@@ -74,9 +68,6 @@ class PassedOver(NamedTuple):
     backend: str
     reason: str
     for_memory: bool = False
-
-    def __str__(self) -> str:
-        return self.reason
 
 
 @dataclass(frozen=True)

@@ -56,17 +56,17 @@ def _search(plan: Plan, question: Question, attempts: Attempts) -> Ending:
     try:
         if ledger.puzzle.maximises:
             _ask(plan, Question(memory=question.memory), attempts)
-            standing = ledger.standing
-            if not standing.proved_best and not standing.proved_empty:
+            bounds = ledger.bounds
+            if not bounds.proved_best and not bounds.proved_empty:
                 raise GaveUp("the maximum is not proved")
-            if standing.best is None or question.limit == 1:
+            if bounds.best is None or question.limit == 1:
                 return Ending()
-            ledger.puzzle = ledger.puzzle.with_objective_target(standing.best)
+            ledger.puzzle = ledger.puzzle.with_objective_target(bounds.best)
         _ask(plan, question, attempts)
     except Stopped as stop:
         return Ending(stop.reason, (stop.reason.phrase,))
     except GaveUp as reason:
-        too_large = [str(each) for each in plan.passed_over if each.for_memory]
+        too_large = [each.reason for each in plan.passed_over if each.for_memory]
         return Ending(Stop.MEMORY if too_large else Stop.EFFORT, (str(reason), *too_large))
     return Ending()
 
@@ -80,7 +80,7 @@ def _ask(plan: Plan, question: Question, attempts: Attempts) -> None:
 
 def _result(puzzle: P, ledger: Ledger, ending: Ending, options: Options, start: float) -> Result[P]:
     limit = options.question(puzzle).limit
-    conclusion = conclude(Goal(limit, puzzle.maximises, puzzle.objective_target), ledger.standing, ending.stop)
+    conclusion = conclude(Goal(limit, puzzle.maximises, puzzle.objective_target), ledger.bounds, ending.stop)
     # A search that was to leave its proof behind has not done so if it was stopped, even after its answer.
     stopped = ending.stop if options.diagrams else conclusion.stopped
     found = tuple(islice(ledger.found, 1 if options.count else limit))

@@ -40,8 +40,8 @@ def load(plan: Plan, timed: bool, send: Send) -> None:
 
 def attempt(plan: Plan, puzzle: Puzzle, question: Question, settings: Run, seconds: float | None, send: Send) -> None:
     """Maximise or, if the puzzle has no objective, look for solutions."""
-    settings = replace(settings, deadline=seconds and time.monotonic() + seconds)
-    backend, run = plan.backend, replace(settings, send=lambda kind, value: send(FROM_RUN[kind](value)))
+    backend, deadline = plan.backend, seconds and time.monotonic() + seconds
+    run = replace(settings, deadline=deadline, send=lambda kind, value: send(FROM_RUN[kind](value)))
     if question.many and _can_keep_solver(plan, puzzle):
         _with_kept_solver(plan, puzzle, question, run)
         return
@@ -54,7 +54,10 @@ def attempt(plan: Plan, puzzle: Puzzle, question: Question, settings: Run, secon
     limit = question.limit if counts or Ability.LIST in backend.abilities else 1
     if isinstance(backend, SatBackend):
         assert isinstance(model, Cnf)
-        search.maximise(backend, model, run) if puzzle.maximises else search.solutions(backend, model, limit, run)
+        if puzzle.maximises:
+            search.maximise(backend, model, run)
+        else:
+            search.solutions(backend, model, limit, run)
     else:
         assert isinstance(backend, SearchBackend)
         if isinstance(model, Cnf):
@@ -63,8 +66,10 @@ def attempt(plan: Plan, puzzle: Puzzle, question: Question, settings: Run, secon
             run.size(*model.size)
         if puzzle.maximises:
             backend.maximise(model or puzzle, run)
+        elif counts:
+            backend.count(model or puzzle, limit, run)
         else:
-            (backend.count if counts else backend.solutions)(model or puzzle, limit, run)
+            backend.solutions(model or puzzle, limit, run)
     if limit != question.limit:
         send(CutShort())
 

@@ -11,7 +11,7 @@ TIMEOUT, INTERRUPT = Stop.TIMEOUT, Stop.INTERRUPT
 
 # fmt: off
 TABLE = [
-    # aim      solutions, best, bound  stop        status        number complete bound stopped
+    # goal     solutions, best, bound  stop        status        number complete bound stopped
     (ONE,      (0,),                   None,      ("impossible", 0,     True,    None, None)),
     (ONE,      (0,),                   TIMEOUT,   ("unknown",    0,     False,   None, "timeout")),
     (ONE,      (1,),                   None,      ("solved",     1,     False,   None, None)),
@@ -40,6 +40,6 @@ TABLE = [
 # fmt: on
 
 
-@pytest.mark.parametrize(("aim", "standing", "stop", "conclusion"), TABLE)
-def test_conclusion(aim, standing, stop, conclusion):
-    assert conclude(aim, Bounds(*standing), stop) == conclusion
+@pytest.mark.parametrize(("goal", "bounds", "stop", "conclusion"), TABLE)
+def test_conclusion(goal, bounds, stop, conclusion):
+    assert conclude(goal, Bounds(*bounds), stop) == conclusion

@@ -317,4 +317,4 @@ def test_a_subclass_with_a_rule_of_its_own_is_refused_by_name(tmp_path, backend)
 
 def test_auto_says_what_it_passed_over():
     plan = choose(Diagonals(["#" + "." * 29] + ["." * 30] * 29), Question(None, counting=True, memory=1 << 20))
-    assert "sweep is not expected to fit in memory" in " ".join(map(str, plan.passed_over))
+    assert "sweep is not expected to fit in memory" in " ".join(each.reason for each in plan.passed_over)

@@ -57,7 +57,7 @@ def test_auto_starts_no_search_that_would_not_fit():
     board = Diagonals(["#" + "." * 40, *["." * 41] * 40])
     plan = Options(memory=400 << 20, count=True).plan(board)
     assert plan.backend.name != "sweep"
-    assert any("sweep is not expected to fit" in str(each) for each in plan.passed_over)
+    assert any("sweep is not expected to fit" in each.reason for each in plan.passed_over)
 
 
 def test_a_checkpoint_resumes_and_notices_damage(tmp_path):
