@@ -198,7 +198,7 @@ def test_pictures(cli, tmp_path, suffix, magic):
 
 def test_a_booklet_has_its_solutions_at_the_back(tmp_path):
     save_picture(generate(13, seed=0), tmp_path / "book.pdf")
-    assert len(re.findall(rb"/Type /ParsedBatch\b", (tmp_path / "book.pdf").read_bytes())) == 3 + 2
+    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "book.pdf").read_bytes())) == 3 + 2
 
 
 def test_a_picture_says_when_it_is_full(cli, tmp_path):

@@ -27,10 +27,10 @@ def test_every_kernel_is_rehearsed_or_called_by_one_that_is():
     assert cold == []
 
 
-def test_only_the_lowering_imports_numba():
+def test_only_the_compiler_imports_numba():
     sources = [path for folder in ("gridproof", "solvers", "encodings") for path in (ROOT / folder).rglob("*.py")]
     importers = [path.name for path in sources if {"import numba", "from numba"} & openings(path)]
-    assert importers == ["lowering.py"]
+    assert importers == ["compiler.py"]
 
 
 def openings(path):
