@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gridproof.cli.terminal import can_draw, printable, say, styled
+from gridproof.engine.fallback import FAILED
 from gridproof.puzzles.diagonals import Diagonals
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.puzzles.sudoku import Box, Sudoku, symbols_for
@@ -77,5 +78,6 @@ def say_credit(result: Result[Any]) -> None:
     encoding = f" with the encoding {result.encoding}" if result.encoding else ""
     certified = "; certified" if result.evidence == "certified" else ""
     for note in result.notes:
-        say(note)
+        if note not in FAILED.values():  # that one was said when it happened
+            say(note)
     say(f"by {result.backend}{encoding} in {result.seconds:.2f} s{certified}")

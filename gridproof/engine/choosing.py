@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from gridproof.contracts import Ability, Backend, Encoder, Question
 from gridproof.engine import catalog
+from gridproof.engine.fallback import FAILED
 from gridproof.engine.pairing import pair, require_fit
 from gridproof.engine.plan import Encoding, PassedOver, Plan, Row
-from gridproof.errors import InputError
+from gridproof.errors import InputError, KernelError
 from gridproof.puzzles.puzzle import Puzzle
 
 
@@ -35,7 +36,8 @@ def choose(
             else:
                 return replace(entry, passed_over=tuple(passed_over))
     reasons = "; ".join(each.reason for each in passed_over)
-    raise InputError(f"no backend takes this {puzzle.kind} instance: {reasons}")
+    error = KernelError if any(each.reason in FAILED.values() for each in passed_over) else InputError
+    raise error(f"no backend takes this {puzzle.kind} instance: {reasons}")
 
 
 def ranked(
@@ -65,6 +67,8 @@ def _considered(
         if row.memory and question.memory is not None and row.memory(puzzle, question) > question.memory:
             advice = "is not expected to fit in memory; choose it as the backend to try anyway"
             yield PassedOver(row.backend, f"{row.backend} {advice}", for_memory=True)
+        elif row.backend in FAILED:
+            yield PassedOver(row.backend, FAILED[row.backend])
         elif catalog.installed(row.backend):
             yield replace(plan, portfolio=row.portfolio)
         else:

@@ -1,10 +1,12 @@
 """Solving again with a solver of the other family: native against a translated model."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from gridproof.engine.choosing import ranked
 from gridproof.engine.distinct import solve_distinct
+from gridproof.engine.fallback import with_fallback
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
 from gridproof.engine.single import solve_one
@@ -21,38 +23,39 @@ def solve_checked(puzzle: P, plan: Plan, options: Options) -> Result[P]:
     """Solve, and cross-check if that was asked for."""
     if options.distinct:
         return solve_distinct(puzzle, plan, options, solve_checked)
-    result = solve_one(puzzle, plan, options)
+    result = with_fallback(lambda plan: solve_one(puzzle, plan, options), plan, lambda: options.plan(puzzle))
     if not options.cross_check or next(puzzle.clashes(), None):
         return result
     if result.stopped:
         return _unchecked(result, "the first solver did not finish")
-    if (rival := rival_of(result, options)) is None:
-        return _unchecked(result, "no solver of the other family takes it on")
+    timeout = options.cross_check_timeout or max(_LEAST_SECONDS, _TIMES_THE_SOLVE * result.seconds)
+    again = replace(options, timeout=timeout, patient=True, trace=None, checkpoint=None, diagrams=None)
+    rival = partial(_rival, result, options)
     try:
-        return confirmed(result, solve_one(puzzle, rival, rival_options(options, result.seconds)))
+        return confirmed(result, with_fallback(lambda plan: solve_one(puzzle, plan, again), rival(), rival))
+    except _NoRival:
+        return _unchecked(result, "no solver of the other family takes it on")
     except KeyboardInterrupt:
         raise Interrupted(_unchecked(result, "interrupted")) from None
 
 
-def rival_of(result: Result[P], options: Options) -> Plan | None:
+class _NoRival(Exception):
+    pass
+
+
+def _rival(result: Result[P], options: Options) -> Plan:
     was_native = result.encoding is None
-    plans = ranked(result.puzzle, options.question(result.puzzle))
-    return next((rival for rival in plans if rival.native != was_native), None)
-
-
-def rival_options(options: Options, seconds: float) -> Options:
-    timeout = options.cross_check_timeout or max(_LEAST_SECONDS, _TIMES_THE_SOLVE * seconds)
-    return replace(
-        options, timeout=timeout, patient=True, cross_check=False, trace=None, checkpoint=None, diagrams=None
-    )
+    for plan in ranked(result.puzzle, options.question(result.puzzle)):
+        if plan.native != was_native:
+            return plan
+    raise _NoRival
 
 
 def confirmed(result: Result[P], second: Result[P]) -> Result[P]:
     if contradicts(result, second) or contradicts(second, result):
         raise WrongAnswer(f"the solvers disagree: {_credit(result)} says {result}; {_credit(second)} says {second}")
-    if result.stopped or second.stopped:
-        unfinished = result if result.stopped else second
-        return _unchecked(result, f"{unfinished.backend} stopped ({unfinished.notes[0]})")
+    if second.stopped:
+        return _unchecked(result, f"{second.backend} stopped ({second.notes[0]})")
     return replace(result, evidence="cross-checked").noting(f"cross-checked by {_credit(second)}")
 
 

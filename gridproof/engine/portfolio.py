@@ -4,10 +4,12 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain, islice, takewhile
+from math import inf
 
 from gridproof.contracts import Ability, Question
 from gridproof.engine.attempts import Attempts
 from gridproof.engine.choosing import choose
+from gridproof.engine.fallback import FAILED
 from gridproof.engine.ledger import BEYOND_REACH, BackendReports
 from gridproof.engine.messages import Activity
 from gridproof.engine.plan import Plan, Portfolio, Situation, Turn
@@ -16,7 +18,7 @@ from gridproof.processes import pool
 from gridproof.processes.process import Stopped
 
 
-def run_portfolio(portfolio: Portfolio, question: Question, attempts: Attempts) -> None:
+def run_portfolio(portfolio: Portfolio, attempts: Attempts, question: Question) -> None:
     contest = _Contest(question, attempts)
     for turns in portfolio(attempts.ledger.puzzle, question, contest.situation):
         contest.race(turns)
@@ -65,7 +67,7 @@ class _Contest:
         if self._time_is_up():
             self.stop = Stop.TIMEOUT
             return
-        if turn.backend in self.out_of_memory and self._lanes >= self.out_of_memory[turn.backend]:
+        if turn.backend in FAILED or self._lanes >= self.out_of_memory.get(turn.backend, inf):
             return
         try:
             plan = choose(self._ledger.puzzle, self._question, turn.backend, turn.encoding)

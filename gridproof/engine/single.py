@@ -1,12 +1,14 @@
 """Solving one puzzle."""
 
 import time
+from functools import partial
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from gridproof.contracts import Question
 from gridproof.engine.attempts import Attempts
 from gridproof.engine.conclusion import Goal, conclude
+from gridproof.engine.fallback import FAILED
 from gridproof.engine.ledger import Ledger
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
@@ -29,8 +31,10 @@ class Ending(NamedTuple):
 
 
 def solve_one(puzzle: P, plan: Plan, options: Options, usage: Usage | None = None) -> Result[P]:
-    if (refuted := refuted_by_rules(puzzle, options)) is not None:
-        return refuted
+    if clashes := tuple(islice(puzzle.clashes(), MOST_CLASHES_NAMED)):  # then no solver is needed
+        count = 0 if options.count or options.every else None
+        refuted = Result(puzzle, Status.IMPOSSIBLE, count=count, complete=True, backend="checker", notes=clashes)
+        return _with_caveats(refuted)
     question, ledger, start = options.question(puzzle), Ledger(puzzle, plan), time.monotonic()
     if puzzle.maximises and question.limit != 1:
         puzzle.with_objective_target(0)  # a kind that cannot count its best solutions refuses before the work
@@ -38,31 +42,24 @@ def solve_one(puzzle: P, plan: Plan, options: Options, usage: Usage | None = Non
         ending = _search(plan, question, Attempts(ledger, options, usage or Usage()))
     except KeyboardInterrupt:
         ending = Ending(Stop.INTERRUPT, (Stop.INTERRUPT.phrase,))
-        raise Interrupted(_result(puzzle, ledger, ending, options, start)) from None
-    return _result(puzzle, ledger, ending, options, start)
-
-
-def refuted_by_rules(puzzle: P, options: Options) -> Result[P] | None:
-    """The result if the puzzle clashes with itself; no solver is needed then."""
-    clashes = tuple(islice(puzzle.clashes(), MOST_CLASHES_NAMED))
-    count = 0 if options.count or options.every else None
-    result = Result(puzzle, Status.IMPOSSIBLE, count=count, complete=True, backend="checker", notes=clashes)
-    return _with_caveats(result) if clashes else None
+        raise Interrupted(_result(puzzle, plan, ledger, ending, options, start)) from None
+    return _result(puzzle, plan, ledger, ending, options, start)
 
 
 def _search(plan: Plan, question: Question, attempts: Attempts) -> Ending:
     """First the maximum, if the puzzle has one; then the solutions that are wanted."""
     ledger = attempts.ledger
+    ask = partial(run_portfolio, plan.portfolio, attempts) if plan.portfolio else partial(attempts.run, plan)
     try:
         if ledger.puzzle.maximises:
-            _ask(plan, Question(memory=question.memory), attempts)
+            ask(Question(memory=question.memory))
             bounds = ledger.bounds
             if not bounds.proved_best and not bounds.proved_empty:
                 raise GaveUp("the maximum is not proved")
             if bounds.best is None or question.limit == 1:
                 return Ending()
             ledger.puzzle = ledger.puzzle.with_objective_target(bounds.best)
-        _ask(plan, question, attempts)
+        ask(question)
     except Stopped as stop:
         return Ending(stop.reason, (stop.reason.phrase,))
     except GaveUp as reason:
@@ -71,14 +68,7 @@ def _search(plan: Plan, question: Question, attempts: Attempts) -> Ending:
     return Ending()
 
 
-def _ask(plan: Plan, question: Question, attempts: Attempts) -> None:
-    if plan.portfolio:
-        run_portfolio(plan.portfolio, question, attempts)
-    else:
-        attempts.run(plan, question)
-
-
-def _result(puzzle: P, ledger: Ledger, ending: Ending, options: Options, start: float) -> Result[P]:
+def _result(puzzle: P, plan: Plan, ledger: Ledger, ending: Ending, options: Options, start: float) -> Result[P]:
     limit = options.question(puzzle).limit
     conclusion = conclude(Goal(limit, puzzle.maximises, puzzle.objective_target), ledger.bounds, ending.stop)
     # A search that was to leave its proof behind has not done so if it was stopped, even after its answer.
@@ -86,6 +76,7 @@ def _result(puzzle: P, ledger: Ledger, ending: Ending, options: Options, start: 
     found = tuple(islice(ledger.found, 1 if options.count else limit))
     credited = ledger.prover or ledger.finder
     notes = ending.notes if stopped else ()
+    notes += tuple({each.reason for each in plan.passed_over if each.reason in FAILED.values()})
     if ledger.finder.backend.name != credited.backend.name and (found or ledger.best is not None):
         notes += (f"the {puzzle.solution_noun} is by {ledger.finder}",)
     result = Result(

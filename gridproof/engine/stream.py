@@ -2,14 +2,16 @@
 
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, groupby, islice
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 from gridproof.contracts import Ability
 from gridproof.engine.batches import Answers, needs_no_child, solve_batch
 from gridproof.engine.crosscheck import solve_checked
+from gridproof.engine.fallback import with_fallback
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
 from gridproof.errors import require
@@ -23,14 +25,8 @@ from gridproof.result import Result, Status
 Piece = Batch | Puzzle
 Outcome = Answers | Result[Any]
 Solved = TypeVar("Solved")
-
-
-class _Job(NamedTuple):
-    """An unreadable piece has no plan. A batch is solved `here` if its backend needs no child."""
-
-    piece: Piece
-    plan: Plan | None
-    here: bool = False
+#: A piece with its plan. An unreadable piece has none.
+_Job = tuple[Piece, Plan | None]
 
 
 def solve_all(
@@ -46,26 +42,57 @@ def solve_all(
     many = options.many or len(head) > 1 or any(isinstance(piece, Batch) and len(piece) > 1 for piece in head)
     assert options.jobs and options.memory
     jobs, memory = options.jobs if many and options.trace is None else 1, options.memory
-    each = options
     if many:  # the cores and the memory are shared out, and starting a child is charged to no puzzle
-        each = replace(options, many=True, patient=True, jobs=1, memory=memory // jobs, progress=None)
+        options = replace(options, many=True, patient=True, jobs=1, memory=memory // jobs, progress=None)
+    stream = _Stream(options, memory, solve)
+    todo = chain.from_iterable(map(stream.jobs, chain(head, pieces)))
+    with closing(pool.in_order(stream.work, todo, jobs, options.cancel)) as done:
+        yield from chain.from_iterable(done)
 
-    def work(job: _Job) -> list[tuple[Piece, Outcome | Solved]]:
-        piece, plan, here = job
+
+class _Stream(NamedTuple):
+    """The `options` are those of one job, and the `memory` is that of all."""
+
+    options: Options
+    memory: int
+    solve: Callable[[Puzzle, Plan, Options], Any] | None
+
+    def jobs(self, piece: Piece) -> Iterable[_Job]:
+        if piece is pool.PAUSE:
+            return [pool.PAUSE]
+        if isinstance(piece, Unreadable):
+            return [(piece, None)]
+        plan = self._plan(piece)
+        if not isinstance(piece, Batch):
+            return [(piece, plan)]
+        if self._runs_here(plan) and self._takes_whole(piece, plan):
+            plan = with_fallback(_loaded, plan, partial(self._plan, piece))  # in the thread that Ctrl-C can stop
+        return ((part, plan) for part in ([piece] if self._takes_whole(piece, plan) else piece.singly()))
+
+    def work(self, job: _Job) -> list[tuple[Piece, Any]]:
+        piece, plan = job
         if plan is None:
             return [(piece, Result(_puzzle(piece), Status.INVALID, notes=(str(piece),)))]
-        if isinstance(piece, Batch) and (here or len(piece) > 1):
-            try:
-                return [(piece, solve_batch(piece, plan, each, here=here))]
-            except Stopped:  # so that only the puzzles that take too long go unanswered
-                singles = (_Job(one, plan) for one in piece.singly())
-                return [done for single in singles if not each.cancel.is_set() for done in work(single)]
-        return [(piece, (solve or solve_checked)(_puzzle(piece), plan, each))]
+        return with_fallback(partial(self._outcomes, piece), plan, partial(self._plan, piece))
 
-    one_by_one = bool(solve or options.cross_check or options.count or options.every)
-    todo = _jobs(chain(head, pieces), each, one_by_one, memory)
-    with closing(pool.in_order(work, todo, jobs, each.cancel)) as done:
-        yield from chain.from_iterable(done)
+    def _outcomes(self, piece: Piece, plan: Plan) -> list[tuple[Piece, Any]]:
+        options, solve, here = self.options, self.solve or solve_checked, self._runs_here(plan)
+        if not isinstance(piece, Batch):
+            return [(piece, solve(piece, plan, options))]
+        if (here or len(piece) > 1) and self._takes_whole(piece, plan):
+            with suppress(Stopped):  # then only the puzzles that take too long go unanswered
+                return [(piece, solve_batch(piece, plan, options, here=here))]
+        return [(one, solve(one[0], plan, options)) for one in piece.singly() if not options.cancel.is_set()]
+
+    def _plan(self, piece: Piece) -> Plan:
+        return self.options.plan(_puzzle(piece))
+
+    def _runs_here(self, plan: Plan) -> bool:
+        return self.options.many and needs_no_child(plan, self.memory)
+
+    def _takes_whole(self, batch: Batch, plan: Plan) -> bool:
+        one_by_one = self.solve or self.options.cross_check or self.options.count or self.options.every
+        return not one_by_one and Ability.BATCHES in plan.backend.abilities and batch[0].batch_key is not None
 
 
 def results(outcomes: Iterable[tuple[Piece, Outcome]]) -> Generator[Result[Any], None, None]:
@@ -86,24 +113,9 @@ def batched(puzzles: Iterable[Any]) -> Iterator[Piece]:
         yield from group
 
 
-def _jobs(pieces: Iterable[Piece], options: Options, one_by_one: bool, memory: int) -> Iterator[_Job]:
-    for piece in pieces:
-        if piece is pool.PAUSE:
-            yield cast(_Job, piece)
-            continue
-        if isinstance(piece, Unreadable):
-            yield _Job(piece, None)
-            continue
-        plan = options.plan(puzzle := _puzzle(piece))
-        if not isinstance(piece, Batch):
-            yield _Job(piece, plan)
-        elif one_by_one or puzzle.batch_key is None or Ability.BATCHES not in plan.backend.abilities:
-            yield from (_Job(one, plan) for one in piece.singly())
-        elif options.many and needs_no_child(plan, memory):
-            plan.backend.load()  # in the caller's thread, where Ctrl-C can stop the compiler
-            yield _Job(piece, plan, here=True)
-        else:
-            yield _Job(piece, plan)
+def _loaded(plan: Plan) -> Plan:
+    plan.backend.load()
+    return plan
 
 
 def _puzzle(piece: Piece) -> Puzzle:

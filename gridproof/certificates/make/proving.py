@@ -95,7 +95,7 @@ def _covers(claim: Claim, result: Result[Any]) -> bool:
 
 
 def _credited(result: Result[Any], plan: Plan) -> Backend:
-    return catalog.find_backend(str(result.backend)) if plan.portfolio else plan.backend
+    return plan.backend if result.backend == plan.backend.name else catalog.find_backend(str(result.backend))
 
 
 def _plain(puzzle: Puzzle, result: Result[Any], plan: Plan, folder: Path) -> Claim:

@@ -1,0 +1,99 @@
+"""How a race ends, with scripts in place of backends. No process is started."""
+
+import threading
+from functools import partial
+
+import pytest
+from support import UNIQUE, wait_until
+
+from gridproof import BackendError, GaveUp, WrongAnswer, read_sudoku
+from gridproof.contracts import Question
+from gridproof.engine.attempts import Attempts
+from gridproof.engine.ledger import Ledger
+from gridproof.engine.options import Options
+from gridproof.engine.plan import Turn
+from gridproof.engine.portfolio import run_portfolio
+from gridproof.errors import Stop
+from gridproof.processes.process import Stopped, Usage
+
+GRID = read_sudoku(UNIQUE)
+
+
+def race(*rounds, jobs=2, **scripts):
+    """Run these rounds of backends, each as its `script(watch)`, and give the names of those that had a turn."""
+    options, ran = Options(jobs=jobs), []
+    attempts = Attempts(Ledger(GRID, options.plan(GRID)), options, Usage())
+
+    def run(plan, question, effort, seconds, lanes, watch):
+        ran.append(plan.backend.name)
+        scripts[plan.backend.name](partial(watch, plan))
+
+    attempts.run = run
+    run_portfolio(lambda *_: [map(Turn, names.split()) for names in rounds], attempts, Question())
+    return ran
+
+
+def answers(watch):
+    pass
+
+
+def raises(error):
+    def script(watch):
+        raise error
+
+    return script
+
+
+def overtaken_and_then(script):
+    """A winner, and a rival that sees that it has lost before it does this."""
+    begun = threading.Event()
+
+    def rival(watch):
+        begun.set()
+        with pytest.raises(Exception, match=r"^$"):
+            wait_until(watch)
+        script(watch)
+
+    return {"bitboard": lambda watch: begun.wait(60), "bitmask": rival}
+
+
+@pytest.mark.parametrize("fault", [WrongAnswer("false"), BackendError("dead")])
+def test_a_rivals_success_hides_no_fault(fault):
+    with pytest.raises(type(fault)):
+        race("bitboard bitmask", **overtaken_and_then(raises(fault)))
+
+
+@pytest.mark.parametrize("stop", list(Stop))
+def test_a_limit_beside_a_success_is_no_fault(stop):
+    assert len(race("bitboard bitmask", **overtaken_and_then(raises(Stopped(stop))))) == 2
+
+
+@pytest.mark.parametrize("error", [WrongAnswer("false"), Stopped(Stop.INTERRUPT)])
+def test_a_fault_or_an_interrupt_ends_the_rivals(error):
+    scripts = overtaken_and_then(raises(GaveUp()))
+    begun = scripts["bitboard"]
+    with pytest.raises(type(error)):
+        race("bitboard bitmask", "cpsat", **scripts | {"bitboard": lambda watch: begun(watch) and raises(error)(watch)})
+
+
+def test_turns_go_on_until_one_answers():
+    scripts = {"bitboard": raises(GaveUp()), "bitmask": raises(Stopped(Stop.TIMEOUT)), "cpsat": answers}
+    assert race("sweep bitboard", "bitmask cpsat propagate", "rc2", jobs=1, **scripts) == list(scripts)
+
+
+def test_a_backend_that_ran_out_of_memory_comes_again_only_with_a_larger_share():
+    turns = []
+
+    def hungry(watch):
+        turns.append(watch)
+        raise Stopped(Stop.MEMORY)
+
+    with pytest.raises(Stopped, match="memory"):
+        race("bitboard bitmask", "bitboard bitmask", "bitboard", "bitboard", bitboard=hungry, bitmask=raises(GaveUp()))
+    assert len(turns) == 2
+
+
+@pytest.mark.parametrize(("backend", "reason"), [("sweep", "beyond the reach"), ("bitboard", "effort limit")])
+def test_giving_up_says_why(backend, reason):
+    with pytest.raises(GaveUp, match=reason):
+        race(backend, bitboard=raises(GaveUp()))
