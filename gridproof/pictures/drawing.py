@@ -33,5 +33,6 @@ def draw(axes: Axes, sketch: Sketch, cell: float) -> None:
                 font = {"size": size * cell, "color": colour, "weight": "bold" if bold else "normal"}
                 place = {"ha": align, "va": "center_baseline"}
                 axes.text(across, down, sketch.spelt(text), parse_math=False, **font, **place, **layer)  # type: ignore[arg-type]
-    axes.set(xlim=(-sketch.margin, sketch.columns + sketch.margin), ylim=(sketch.rows + sketch.margin, -sketch.margin))
+    right, bottom = sketch.columns + sketch.margin, sketch.rows + sketch.margin + sketch.footer
+    axes.set(xlim=(-sketch.margin, right), ylim=(bottom, -sketch.margin))
     axes.set_axis_off()

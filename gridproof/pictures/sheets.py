@@ -7,7 +7,7 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 
 from gridproof.pictures.drawing import draw
-from gridproof.puzzles.sketch import GREY, INK, Sketch
+from gridproof.puzzles.sketch import GREY, INK, Sketch, legible
 
 #: Lengths are in points. A page is A4, with margins wide enough to print on US Letter.
 _PAGE, _MARGIN, _TOP, _GAP, _CAPTION = (595, 842), 48, 66, 22, 18
@@ -19,7 +19,8 @@ class Panel(NamedTuple):
 
     @property
     def shape(self) -> tuple[float, float]:
-        return self.sketch.rows + 2 * self.sketch.margin, self.sketch.columns + 2 * self.sketch.margin
+        sketch = self.sketch
+        return sketch.rows + 2 * sketch.margin + sketch.footer, sketch.columns + 2 * sketch.margin
 
 
 def sheet(panels: Sequence[Panel]) -> Figure:
@@ -60,5 +61,5 @@ def _place(figure: Figure, panel: Panel, left: float, top: float, width: float, 
     cell = min(width / columns, height / rows)
     x, y = left / page_width, 1 - top / page_height
     axes = figure.add_axes((x, y - rows * cell / page_height, columns * cell / page_width, rows * cell / page_height))
-    figure.text(x, y + 6 / page_height, panel.caption, size=9.5, color=GREY, parse_math=False)
+    figure.text(x, y + 6 / page_height, legible(panel.caption), size=9.5, color=GREY, parse_math=False)
     draw(axes, panel.sketch, cell)

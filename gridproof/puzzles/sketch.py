@@ -3,7 +3,8 @@
 Lengths are in cells. A point is (x, y), from the top left corner of the grid. Later shapes cover earlier ones.
 """
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -51,20 +52,35 @@ Shape = Lines | Polygons | Circle | Text
 
 @dataclass
 class Sketch:
-    """`margin` is the room that clues outside the grid need on each side."""
+    """`margin` is the room that clues outside the grid need on each side, and `footer` that for words below it."""
 
     rows: int
     columns: int
     margin: float = 0
     symbols: Sequence[str] = ()
     shapes: list[Shape] = field(default_factory=list)
+    footer: float = 0
+    #: For each place that marks compete for, a bit for each lane in use.
+    taken: dict[Hashable, int] = field(default_factory=dict)
+    #: The labels of a Sudoku's rules, which are kept back to be drawn over all their other marks.
+    labels: list[Shape] = field(default_factory=list)
+
+    def lane(self, *places: Hashable) -> int:
+        """Take the lowest number that no earlier mark took at any of these places. Marks in other lanes keep apart."""
+        used = 0
+        for place in places:
+            used |= self.taken.get(place, 0)
+        lowest_free = ~used & (used + 1)
+        for place in places:
+            self.taken[place] = self.taken.get(place, 0) | lowest_free
+        return lowest_free.bit_length() - 1
 
     def centre(self, cell: int) -> Point:
         row, column = divmod(cell, self.columns)
         return column + 0.5, row + 0.5
 
     def spelt(self, text: str | int) -> str:
-        return self.symbols[text] if isinstance(text, int) and self.symbols else str(text)
+        return self.symbols[text] if isinstance(text, int) and self.symbols else legible(str(text))
 
     def lines(
         self,
@@ -106,6 +122,11 @@ class Sketch:
         align: Literal["left", "center", "right"] = "center",
     ) -> None:
         self.shapes.append(Text(at, text, size, colour, bold, align))
+
+
+def legible(text: str) -> str:
+    """SVG cannot hold a control character, and no font has half a surrogate pair."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\N{REPLACEMENT CHARACTER}", text)
 
 
 def square(centre: Point, side: float) -> list[Point]:

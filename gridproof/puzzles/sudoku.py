@@ -15,7 +15,7 @@ from gridproof.puzzles.variants.origin import Origin
 from gridproof.puzzles.variants.picture import draw_layout
 from gridproof.puzzles.variants.primitives import Primitive
 from gridproof.puzzles.variants.regions import Regions, RegionsLike, boxes, regions_of
-from gridproof.puzzles.variants.rule import Rule
+from gridproof.puzzles.variants.rule import Rule, lowered
 
 SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 MAX_SIDE = 49
@@ -167,7 +167,7 @@ class Sudoku(Puzzle):
 
     def primitives(self) -> list[Primitive]:
         """What the rules add to `houses` and `allowed`."""
-        return list(dict.fromkeys(primitive for rule in self.rules for primitive in rule.lower(self.layout)))
+        return list(dict.fromkeys(primitive for rule in self.rules for primitive in lowered(rule, self.layout)))
 
     @property
     def side(self) -> int:
@@ -236,6 +236,17 @@ class Sudoku(Puzzle):
         if self.origin:
             yield from self.origin.caveats(found, is_sound=status not in ("multiple", "impossible"))
 
+    def instructions(self, alphabet: str | None = None) -> str:
+        """What a player who sees the picture must be told beside the classic rules."""
+        sentences = []
+        if self.regions is not None:
+            sentences.append("The outlined regions take the place of boxes." if self.regions else "There are no boxes.")
+        sentences += dict.fromkeys(rule.describe(self.layout) for rule in self.rules)
+        symbols = "".join(symbols_for(self.side, alphabet)[1:])
+        if self.rules and not symbols.isdigit():
+            sentences.append(f"The symbols {symbols} count as 1 to {self.side}.")
+        return " ".join(sentences)
+
     def name(self, cell: int) -> str:
         return cell_name(*divmod(cell, self.side))
 
@@ -254,7 +265,7 @@ class Sudoku(Puzzle):
             return fields
         from gridproof.puzzles.variants import storing  # classic puzzles need not load every rule
 
-        rules = [storing.to_stored(rule, self.layout) for rule in self.rules]
+        rules = storing.to_stored(self.layout)
         if self.regions is None:
             return fields | {"regions": None, "rules": rules}
         return fields | {"box": None, "regions": list(map(list, self.regions)), "rules": rules}
@@ -266,7 +277,7 @@ class Sudoku(Puzzle):
         from gridproof.puzzles.variants import storing
 
         bare = cls(fields["cells"], fields["box"], fields["marks"], regions=fields["regions"])
-        return replace(bare, rules=tuple(storing.from_stored(rule, bare.layout) for rule in fields["rules"]))
+        return replace(bare, rules=tuple(map(storing.from_stored, fields["rules"])))
 
     def json_fields(self, status: str, solution: bytes | None, upper_bound: int | None) -> dict[str, Any]:
         return {

@@ -13,6 +13,7 @@ from gridproof.models.primitive_clauses import Clauses
 from gridproof.processes.messages import Send
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.layout import Grid
+from gridproof.puzzles.variants.rule import lowered
 
 
 def clashing(puzzle: Sudoku, plan: Plan, seed: int | None, send: Send) -> tuple[list[int], list[int]]:
@@ -59,7 +60,7 @@ def _switched_rules(puzzle: Sudoku, empty: Sudoku) -> tuple[Cnf, list[int]]:
     clauses = Clauses(empty, [set(empty.layout.digits) for _ in empty.cells])
     switches, switch_of = [clauses.cnf.new() for _ in puzzle.rules], {}
     for rule, switch in zip(puzzle.rules, switches):
-        for primitive in rule.lower(puzzle.layout):
+        for primitive in lowered(rule, puzzle.layout):
             clauses.state(primitive, [switch])
             switch_of[primitive] = switch
     for implied, reasons in implied_sums(empty, switch_of).items():

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache, reduce
 from itertools import chain, combinations, product
 from operator import and_, or_
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants import primitives as says
@@ -80,6 +80,10 @@ class Model:
                 self._diagram(cells, diagrams.of_count(len(cells), self.side, digit, times))
             case says.Automaton(cells, layers):
                 self._diagram(cells, diagrams.of_layers(layers))
+            case says.Distinct():
+                pass  # stated before all others, since they ask which cells differ
+            case _:
+                assert_never(primitive)
 
     def _refute(self) -> None:
         self.masks[0] = 0

@@ -133,7 +133,7 @@ class _Reader:
             notes,
             solution=stated_solution(notes.get("solution"), self._side),
             has_prose=has_drawings or "ruleset" in notes,
-            ignored=tuple(sorted(self._ignored)),
+            remarks=(f"solved without {', '.join(sorted(self._ignored))}, as asked",) if self._ignored else (),
         )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from gridproof.errors import require
-from gridproof.puzzles.sketch import INK, WHITE, Sketch
+from gridproof.puzzles.sketch import GREY, INK, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
 from gridproof.puzzles.variants.lowering import distinct, relation
@@ -17,8 +17,8 @@ _TINTS = ("#dfe9f7", "#f9e6d2", "#dff0dc", "#f3dff0", "#f7f3cf", "#d8f1f0")
 
 
 class ExtraRegion(OnCells):
-    """No digit repeats in the cells, which may be fewer than the digits."""
-
+    sentence = "No digit repeats in a shaded area whose parts share a tag, such as A1."
+    tag = "A"
     depth = Depth.SHADING
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -28,13 +28,12 @@ class ExtraRegion(OnCells):
         yield distinct(layout, self.cells)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        sketch.shade(layout.indices(self.cells), _TINTS[layout.rules_of(ExtraRegion).index(self) % len(_TINTS)])
+        _draw_areas(sketch, layout, self.tag, self.cells)
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Cage(OnCells):
-    """A killer cage: no digit repeats, and they add up to the total if there is one."""
-
+    sentence = "Digits in a dashed cage do not repeat, and sum to its small number, if it has one."
     total: int | None
     name: ClassVar[str] = "killer"
     depth: ClassVar[Depth] = Depth.OVER_GRID
@@ -52,12 +51,10 @@ class Cage(OnCells):
         yield DistinctSum(layout.indices(self.cells), self.total) if self.total else distinct(layout, self.cells)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        sketch.lines(strokes.outline(self.cells, 0.08), INK, 0.018, dashed=True)
-        if self.total:
-            top, left = (edge - 0.96 for edge in min(self.cells))
-            right, bottom = left + 0.04 + 0.15 * len(str(self.total)), top + 0.24
-            sketch.polygons([[(left, top), (right, top), (right, bottom), (left, bottom)]], WHITE)
-            sketch.text((left + 0.02, top + 0.12), str(self.total), 0.23, align="left")
+        inset = strokes.enclose(sketch, self.cells, INK, dashed=True)
+        if inset and self.total:
+            least_shared = min(sorted(self.cells), key=layout.coverage(Cage).__getitem__)
+            strokes.corner_label(sketch, least_shared, str(self.total), 0.23, at_top=True, inset=inset - 0.04)
 
     def __str__(self) -> str:
         return f"cage {f'{self.total} at ' if self.total else ''}{named(self.cells)}"
@@ -67,6 +64,8 @@ class Cage(OnCells):
 class Clone(OnCells):
     """The cells equal their copies, pair by pair."""
 
+    sentence = "Two shaded areas that share a tag, such as C1, hold the same digits in the same places."
+    tag = "C"
     copies: Cells
     depth: ClassVar[Depth] = Depth.SHADING
 
@@ -85,10 +84,9 @@ class Clone(OnCells):
         return (relation(layout, pair, operator.eq) for pair in zip(self.cells, self.copies))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        tint = _TINTS[-1 - layout.rules_of(Clone).index(self) % len(_TINTS)]
-        for cells in (self.cells, self.copies):
-            sketch.shade(layout.indices(cells), tint)
-            sketch.lines(strokes.outline(cells, 0.06), strokes.SILVER, 0.04)
+        shifts = {(copy.row - cell.row, copy.column - cell.column) for cell, copy in zip(self.cells, self.copies)}
+        if len(shifts) == 1:  # or a picture would not show which cells are paired
+            _draw_areas(sketch, layout, self.tag, self.cells, self.copies)
 
     def __str__(self) -> str:
         return f"clone {named(self.cells)} of {named(self.copies)}"
@@ -107,16 +105,14 @@ class _Indexer(OnCells):
                 yield relation(layout, (cell, other), _both_or_neither, place, own)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        """A cell that indexes in several ways shows each colour, one inside another."""
-        indexers = [rule for rule in layout.rules if isinstance(rule, _Indexer)]
+        sketch.shade(layout.indices(self.cells), self.tint)
         for cell in self.cells:
-            earlier = {rule.name for rule in indexers[: indexers.index(self)] if cell in rule.cells}
-            sketch.shade([layout.index(cell)], self.tint, 1 - 0.22 * len(earlier))
+            strokes.corner_label(sketch, cell, self.tag, 0.19, at_top=False)
 
 
 class RowIndexer(_Indexer):
-    """The digit v in row r puts r in row v of the same column."""
-
+    sentence = "In a cell marked RI in row R, a digit V means that row V of that column holds R."
+    tag = "RI"
     tint = "#c9e2f8"
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -130,8 +126,8 @@ class RowIndexer(_Indexer):
 
 
 class ColumnIndexer(_Indexer):
-    """The digit v in column c puts c in column v of the same row."""
-
+    sentence = "In a cell marked CI in column C, a digit V means that column V of that row holds C."
+    tag = "CI"
     tint = "#f8cfcf"
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -145,8 +141,8 @@ class ColumnIndexer(_Indexer):
 
 
 class BoxIndexer(_Indexer):
-    """The digit v in a region's k-th cell puts k in its v-th cell, counting in reading order."""
-
+    sentence = "In a cell marked BI at place P of its region, in reading order, a digit V means that place V holds P."
+    tag = "BI"
     tint = "#cdebc8"
 
     def check(self, layout: Layout) -> None:
@@ -163,6 +159,18 @@ class BoxIndexer(_Indexer):
     def lower(self, layout: Layout) -> Iterator[Primitive]:
         for cell in self.cells:
             yield from self._pointing(layout, cell, layout.region_of[cell])
+
+
+def _draw_areas(sketch: Sketch, layout: Layout, tag: str, *areas: Cells) -> None:
+    """Areas that belong together share a tint and a numbered tag, which stands in each separate part."""
+    number = sketch.lane(tag)
+    for cells in areas:
+        sketch.shade(layout.indices(cells), _TINTS[number % len(_TINTS)])
+        has_outline = strokes.enclose(sketch, cells, GREY)
+        for cell in cells:
+            is_corner = cell.moved(1, 0) not in cells and cell.moved(0, -1) not in cells
+            if is_corner or not has_outline:
+                strokes.corner_label(sketch, cell, f"{tag}{number + 1}", 0.19, at_top=False)
 
 
 def _both_or_neither(first: int, second: int, a: int, b: int) -> bool:

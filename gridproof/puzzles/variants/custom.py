@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from inspect import signature
 from typing import ClassVar
 
@@ -20,7 +19,7 @@ class _Own(OnCells):
     depth = Depth.OVER_GRID
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        sketch.lines(strokes.outline(self.cells, 0.13), ORANGE, 0.03)
+        strokes.enclose(sketch, self.cells, ORANGE)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -57,6 +56,7 @@ class OneOf(_Own):
 
     allowed: tuple[Row, ...]
     most: ClassVar[int] = 16
+    _rows: ClassVar[frozenset[Row]]  # the same rows, to look one up; no field, so it is not stored
 
     def __init__(self, cells: CellsLike, allowed: Iterable[Sequence[int]]) -> None:
         super().__init__(cells)
@@ -64,10 +64,7 @@ class OneOf(_Own):
         fitting = all(isinstance(row, Sequence) and len(row) == len(self.cells) for row in listing)
         require(fitting, f"each allowed row is a list of {len(self.cells)} digits")
         self._set(allowed=tuple(sorted({tuple(clue(digit, "a digit", most=16) for digit in row) for row in listing})))
-
-    @cached_property
-    def _rows(self) -> frozenset[Row]:
-        return frozenset(self.allowed)
+        self._set(_rows=frozenset(self.allowed))
 
     def check(self, layout: Layout) -> None:
         super().check(layout)
@@ -80,6 +77,10 @@ class OneOf(_Own):
 
     def lower(self, layout: Layout) -> Iterator[Primitive]:
         yield listed(layout, self.cells, self._rows)
+
+    def describe(self, layout: Layout) -> str:
+        rows = ", ".join("-".join(map(str, row)) for row in self.allowed)
+        return f"The cells {named(self.cells)} hold one of {rows}."
 
 
 STORED = (OneOf,)

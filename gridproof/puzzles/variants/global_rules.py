@@ -20,6 +20,7 @@ RIGHT, DOWN = (0, 1), (1, 0)
 class Diagonal(Rule):
     """No digit repeats on the `"rising"` or the `"falling"` diagonal."""
 
+    sentence = "No digit repeats on a diagonal that is drawn from corner to corner."
     direction: str
 
     def __post_init__(self) -> None:
@@ -44,7 +45,7 @@ class Diagonal(Rule):
 
 @dataclass(frozen=True)
 class AntiKnight(Rule):
-    """Cells a knight's move apart differ."""
+    sentence = "Cells a knight's move apart differ."
 
     def violations(self, grid: Grid) -> Iterator[str]:
         for one, other in _equal_cells(grid):
@@ -57,7 +58,7 @@ class AntiKnight(Rule):
 
 @dataclass(frozen=True)
 class AntiKing(Rule):
-    """Cells a king's move apart differ."""
+    sentence = "Cells a king's move apart differ."
 
     def violations(self, grid: Grid) -> Iterator[str]:
         for one, other in _equal_cells(grid):
@@ -70,7 +71,7 @@ class AntiKing(Rule):
 
 @dataclass(frozen=True)
 class DisjointGroups(Rule):
-    """Cells at the same place in their regions, counted in reading order, differ."""
+    sentence = "Cells at the same place in their regions, counted in reading order, differ."
 
     def check(self, layout: Layout) -> None:
         require(layout.regions, "the grid has no regions")
@@ -85,7 +86,7 @@ class DisjointGroups(Rule):
 
 @dataclass(frozen=True)
 class NonConsecutive(Rule):
-    """Neighbours with no dot of either colour between them do not differ by 1."""
+    sentence = "Neighbours with no dot between them are not consecutive."
 
     def violations(self, grid: Grid) -> Iterator[str]:
         for one, other in _unmarked(grid, Difference, Ratio):
@@ -98,7 +99,7 @@ class NonConsecutive(Rule):
 
 @dataclass(frozen=True)
 class NegativeRatio(Rule):
-    """Neighbours with no dot of either colour between them are not in the ratio 2, nor in one that a dot shows."""
+    sentence = "Neighbours with no dot between them are not in the ratio 2, nor in one that a black dot shows."
 
     def violations(self, grid: Grid) -> Iterator[str]:
         shown = [dot.value for dot in grid.rules_of(Ratio)]
@@ -114,8 +115,7 @@ class NegativeRatio(Rule):
 
 @dataclass(frozen=True)
 class NegativeXV(Rule):
-    """Neighbours with no X or V between them sum to neither 5 nor 10."""
-
+    sentence = "Neighbours with no X or V between them sum to neither 10 nor 5."
     name: ClassVar[str] = "negative-xv"
 
     def violations(self, grid: Grid) -> Iterator[str]:

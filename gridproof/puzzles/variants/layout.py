@@ -1,6 +1,7 @@
 """Cells as setters name them, and the grid as a rule sees it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 from gridproof.errors import InputError
 
 if TYPE_CHECKING:
-    from gridproof.puzzles.variants.rule import Rule
+    from gridproof.puzzles.variants.rule import OnCells, Rule
 
 Kind = TypeVar("Kind")
 
@@ -97,6 +98,16 @@ class Layout:
 
     def rules_of(self, kind: type[Kind]) -> list[Kind]:
         return [rule for rule in self.rules if isinstance(rule, kind)]
+
+    def coverage(self, kind: "type[OnCells]") -> Counter[Cell]:
+        """How many rules of this kind each cell is in."""
+        if kind not in self._coverages:
+            self._coverages[kind] = Counter(cell for rule in self.rules_of(kind) for cell in rule.cells)
+        return self._coverages[kind]
+
+    @cached_property
+    def _coverages(self) -> dict[type, Counter[Cell]]:
+        return {}
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, pairwise
+from math import dist
 from typing import ClassVar
 
 from gridproof.puzzles.sketch import WHITE, Sketch
@@ -14,23 +15,46 @@ from gridproof.puzzles.variants.lowering import relation
 from gridproof.puzzles.variants.primitives import DigitSet, Primitive
 from gridproof.puzzles.variants.rule import OnCells, clue, repeats
 
+#: How far each lane lies from the middles of the cells. No shift runs along a row, a column or a diagonal.
+_SHIFTS = ((0, 0), (0.3, 0.2), (-0.3, -0.2))
+
 
 class Line(OnCells):
     may_revisit = True
     colour: ClassVar[str] = strokes.SILVER
-    width: ClassVar[float] = 0.2
+    width: ClassVar[float] = 0.17
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        sketch.lines([strokes.path(self.cells)], self.colour, self.width)
+        """Tagged lines that share a cell run side by side. The tag takes a step that has no dot or tag yet."""
+        lane = sketch.lane(*(("line", cell) for cell in self.cells))
+        steps = [step for step in pairwise(self.cells) if strokes.centre(*step) not in sketch.taken]
+        if not strokes.is_unbroken(self.cells) or (self.tag and (lane >= strokes.LANES or not steps)):
+            return
+        right, down = _SHIFTS[lane if self.tag else 0]
+        sketch.lines([[(x + right, y + down) for x, y in strokes.path(self.cells)]], self.colour, self.width)
+        self._draw_ends(sketch)
+        if self.tag:
+            x, y = strokes.centre(*min(steps, key=lambda step: dist(*step)))  # diagonal steps may cross
+            sketch.lane((x, y))
+            strokes.label(sketch, (x + right, y + down), self._label(layout))
 
-    def _ring_ends(self, sketch: Sketch) -> None:
+    def _draw_ends(self, sketch: Sketch) -> None:
+        """Add what the line has beside its stroke and its tag."""
+
+    def _label(self, layout: Layout) -> str:
+        return self.tag
+
+
+class RingedLine(Line):
+    def _draw_ends(self, sketch: Sketch) -> None:
         for end in (self.cells[0], self.cells[-1]):
-            sketch.circle(strokes.centre(end), 0.38, WHITE, self.colour, 0.05)
+            sketch.circle(strokes.centre(end), 0.42, WHITE, self.colour, 0.05)
 
 
 class Thermo(Line):
     """Digits rise from the bulb, which is the first cell."""
 
+    sentence = "Digits rise along a thermometer from its solid bulb."
     width = 0.28
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -39,14 +63,15 @@ class Thermo(Line):
     def lower(self, layout: Layout) -> Iterator[Primitive]:
         return (relation(layout, pair, operator.lt) for pair in pairwise(self.cells))
 
-    def draw(self, sketch: Sketch, layout: Layout) -> None:
-        super().draw(sketch, layout)
+    def _draw_ends(self, sketch: Sketch) -> None:
         sketch.circle(strokes.centre(self.cells[0]), 0.38, self.colour)
 
 
 class SlowThermo(Line):
     """Digits never fall from the bulb, which is the first cell."""
 
+    sentence = "Digits never fall along a line marked S from its hollow bulb."
+    tag = "S"
     colour, width = "#f5c98a", 0.24
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -55,13 +80,13 @@ class SlowThermo(Line):
     def lower(self, layout: Layout) -> Iterator[Primitive]:
         return (relation(layout, pair, operator.le) for pair in pairwise(self.cells))
 
-    def draw(self, sketch: Sketch, layout: Layout) -> None:
-        super().draw(sketch, layout)
+    def _draw_ends(self, sketch: Sketch) -> None:
         sketch.circle(strokes.centre(self.cells[0]), 0.33, WHITE, self.colour, 0.1)
 
 
 class Palindrome(Line):
-    """The line reads the same both ways."""
+    sentence = "A line marked P reads the same both ways."
+    tag = "P"
 
     def violations(self, grid: Grid) -> Iterator[str]:
         if (digits := grid.read(self.cells)) != digits[::-1]:
@@ -76,6 +101,8 @@ class Palindrome(Line):
 class Whispers(Line):
     """Neighbours on the line differ by at least the gap. The default is half the side, rounded up."""
 
+    sentence = "Neighbours on a line marked W differ by at least the number after the W."
+    tag = "W"
     gap: int | None
     colour: ClassVar[str] = "#8fe08f"
 
@@ -91,19 +118,16 @@ class Whispers(Line):
     def lower(self, layout: Layout) -> Iterator[Primitive]:
         return (relation(layout, pair, _apart, self.gap or (layout.side + 1) // 2) for pair in pairwise(self.cells))
 
-    def draw(self, sketch: Sketch, layout: Layout) -> None:
-        super().draw(sketch, layout)
-        if self.gap not in (None, (layout.side + 1) // 2):
-            x, y = strokes.centre(self.cells[0])
-            strokes.label(sketch, (x + 0.3, y - 0.3), str(self.gap), 0.22, self.colour)
+    def _label(self, layout: Layout) -> str:
+        return f"{self.tag}{self.gap or (layout.side + 1) // 2}"
 
     def __str__(self) -> str:
         return f"whispers {f'{self.gap} at ' if self.gap else ''}{named(self.cells)}"
 
 
 class Renban(Line):
-    """The line holds a run of digits, in any order."""
-
+    sentence = "A line marked R holds consecutive digits, in any order."
+    tag = "R"
     colour = "#efa8ef"
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -118,8 +142,8 @@ class Renban(Line):
 
 
 class Nabner(Line):
-    """No two digits on the line are equal or consecutive."""
-
+    sentence = "No two digits on a line marked N are equal or consecutive."
+    tag = "N"
     colour = "#e8d66b"
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -133,9 +157,9 @@ class Nabner(Line):
         yield DigitSet(cells, _spread_sets(layout.side, len(cells)))
 
 
-class Between(Line):
-    """The inner digits lie strictly between the ends."""
-
+class Between(RingedLine):
+    sentence = "Digits on a line marked B lie strictly between those in the circles at its ends."
+    tag = "B"
     colour, width, fewest = "#a5a5a5", 0.09, 2
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -146,14 +170,15 @@ class Between(Line):
         first, *inner, last = self.cells
         return (relation(layout, (first, cell, last), _in_order) for cell in inner)
 
-    def draw(self, sketch: Sketch, layout: Layout) -> None:
-        super().draw(sketch, layout)
-        self._ring_ends(sketch)
-
 
 class Lockout(Line):
     """The ends differ by at least half the side, rounded down, and the inner digits lie strictly outside them."""
 
+    sentence = (
+        "The diamonds of a line marked L differ by at least the number after the L, and the digits on the line "
+        "lie strictly outside their range."
+    )
+    tag = "L"
     colour, width, fewest = "#9db4ee", 0.12, 2
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -167,11 +192,13 @@ class Lockout(Line):
         yield relation(layout, (first, last), _apart, layout.side // 2)
         yield from (relation(layout, (first, cell, last), _locked_out, layout.side // 2) for cell in inner)
 
-    def draw(self, sketch: Sketch, layout: Layout) -> None:
-        super().draw(sketch, layout)
+    def _draw_ends(self, sketch: Sketch) -> None:
         ends = strokes.path((self.cells[0], self.cells[-1]))
         sketch.polygons([strokes.diamond(end, 0.47) for end in ends], "#5b7fdc")
         sketch.polygons([strokes.diamond(end, 0.42) for end in ends], "#eceeff")
+
+    def _label(self, layout: Layout) -> str:
+        return f"{self.tag}{layout.side // 2}"
 
 
 class _Cycling(Line):
@@ -181,8 +208,8 @@ class _Cycling(Line):
 
 
 class Entropic(_Cycling):
-    """Any three cells in a row hold a low, a middle and a high digit."""
-
+    sentence = "Digits one or two steps apart on a line marked E are not both low, both middle or both high."
+    tag = "E"
     colour = "#fbc0a0"
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -195,10 +222,14 @@ class Entropic(_Cycling):
     def lower(self, layout: Layout) -> Iterator[Primitive]:
         return (relation(layout, pair, _in_other_bands, layout.side) for pair in self._near())
 
+    def describe(self, layout: Layout) -> str:
+        size = (layout.side + 1) // 3
+        return f"{self.sentence} Low is up to {size}, and high is from {layout.side + 1 - size}."
+
 
 class Modular(_Cycling):
-    """Any three cells in a row differ modulo 3."""
-
+    sentence = "Digits one or two steps apart on a line marked M leave different remainders when divided by 3."
+    tag = "M"
     colour = "#7fd6cf"
 
     def violations(self, grid: Grid) -> Iterator[str]:

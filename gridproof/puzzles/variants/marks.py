@@ -3,10 +3,11 @@
 import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import dist
 from typing import ClassVar
 
 from gridproof.errors import require
-from gridproof.puzzles.sketch import GREY, INK, PALE, WHITE, Sketch
+from gridproof.puzzles.sketch import GREY, INK, PALE, WHITE, Point, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellsLike, Grid, Layout, named
 from gridproof.puzzles.variants.lowering import relation
@@ -15,8 +16,7 @@ from gridproof.puzzles.variants.rule import Depth, OnCells, clue
 
 
 class Odd(OnCells):
-    """Each of the cells holds an odd digit."""
-
+    sentence = "A shaded circle with a dark rim holds an odd digit."
     depth = Depth.CELLS
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -27,12 +27,11 @@ class Odd(OnCells):
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         for cell in self.cells:
-            sketch.circle(strokes.centre(cell), 0.36, strokes.SILVER)
+            sketch.circle(strokes.centre(cell), 0.32, strokes.SILVER, GREY, 0.02)
 
 
 class Even(OnCells):
-    """Each of the cells holds an even digit."""
-
+    sentence = "A small shaded square holds an even digit."
     depth = Depth.CELLS
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -42,7 +41,7 @@ class Even(OnCells):
         return (Allowed(index, frozenset(layout.digits[1::2])) for index in layout.indices(self.cells))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        sketch.shade(layout.indices(self.cells), strokes.SILVER, 0.7)
+        sketch.shade(layout.indices(self.cells), strokes.SILVER, 0.66)
 
 
 class _Extreme(OnCells):
@@ -50,7 +49,7 @@ class _Extreme(OnCells):
 
     def _borders(self, layout: Layout) -> Iterator[tuple[Cell, Cell]]:
         """Each of the cells, with each neighbour that lacks the same mark."""
-        marked = {cell for rule in layout.rules_of(type(self)) for cell in rule.cells}
+        marked = layout.coverage(type(self))
         neighbours = ((cell, cell.moved(*side)) for cell in self.cells for side in strokes.SIDES)
         return ((cell, other) for cell, other in neighbours if other in layout and other not in marked)
 
@@ -66,6 +65,8 @@ class _Extreme(OnCells):
 class Minimum(_Extreme):
     """Each of the cells is below each orthogonal neighbour that is no minimum itself."""
 
+    sentence = "A cell whose marks point inwards is lower than each neighbour that they point from."
+
     def violations(self, grid: Grid) -> Iterator[str]:
         return (f"{cell} is not below {other}" for cell, other in self._borders(grid) if grid[cell] >= grid[other])
 
@@ -78,6 +79,8 @@ class Minimum(_Extreme):
 
 class Maximum(_Extreme):
     """Each of the cells is above each orthogonal neighbour that is no maximum itself."""
+
+    sentence = "A cell whose marks point outwards is higher than each neighbour that they point to."
 
     def violations(self, grid: Grid) -> Iterator[str]:
         return (f"{cell} is not above {other}" for cell, other in self._borders(grid) if grid[cell] <= grid[other])
@@ -93,16 +96,24 @@ class _OnEdge(OnCells):
     depth = Depth.OVER_GRID
     fewest = most = 2
 
+    def _place(self, sketch: Sketch) -> Point | None:
+        """Marks that share an edge stand side by side along it. None if there is no edge, or no room on it."""
+        (one, other), (x, y) = self.cells, strokes.centre(*self.cells)
+        if dist(one, other) != 1 or (lane := sketch.lane((x, y))) >= strokes.LANES:
+            return None
+        along = (0, 0.3, -0.3)[lane]
+        return (x, y + along) if one.row == other.row else (x + along, y)
+
     def _dot(self, sketch: Sketch, fill: str, number: int | None) -> None:
-        sketch.circle(strokes.centre(*self.cells), 0.11 if number is None else 0.15, fill, INK, 0.025)
-        if number is not None:
-            sketch.text(strokes.centre(*self.cells), str(number), 0.22, INK if fill == WHITE else WHITE, bold=True)
+        if at := self._place(sketch):
+            sketch.circle(at, 0.11 if number is None else 0.15, fill, INK, 0.025)
+            if number is not None:
+                sketch.text(at, str(number), 0.22, INK if fill == WHITE else WHITE, bold=True)
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Difference(_OnEdge):
-    """A white dot: two cells differ by the value."""
-
+    sentence = "Digits joined by a white dot differ by 1, or by the number in it."
     value: int
 
     def __init__(self, cells: CellsLike, value: int = 1) -> None:
@@ -126,8 +137,7 @@ class Difference(_OnEdge):
 
 @dataclass(frozen=True, init=False, repr=False)
 class Ratio(_OnEdge):
-    """A black dot: one of two cells is the other times the value."""
-
+    sentence = "Of two digits joined by a black dot, one is the other times 2, or times the number in it."
     value: int
 
     def __init__(self, cells: CellsLike, value: int = 2) -> None:
@@ -153,6 +163,7 @@ class Ratio(_OnEdge):
 class XV(_OnEdge):
     """Two cells sum to 10, or `"X"`, or to 5, or `"V"`."""
 
+    sentence = "Digits joined by an X sum to 10, and by a V to 5."
     total: int
 
     def __init__(self, cells: CellsLike, total: int | str) -> None:
@@ -173,7 +184,8 @@ class XV(_OnEdge):
         yield relation(layout, self.cells, _sum_to, self.total)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        strokes.label(sketch, strokes.centre(*self.cells), self.letter, 0.3)
+        if at := self._place(sketch):
+            strokes.label(sketch, at, self.letter, 0.28, edge=None)
 
     def __str__(self) -> str:
         return f"{self.letter} at {named(self.cells)}"
@@ -183,6 +195,7 @@ class XV(_OnEdge):
 class Quadruple(OnCells):
     """Each digit is in the cells at least as often as it is listed."""
 
+    sentence = "The digits in a circle on a corner all appear in the four cells around it."
     digits: tuple[int, ...]
     depth: ClassVar[Depth] = Depth.OVER_GRID
 
@@ -212,6 +225,9 @@ class Quadruple(OnCells):
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         x, y = strokes.centre(*self.cells)
+        is_around_a_corner = len(self.cells) == 4 and all(dist(at, (x, y)) < 1 for at in strokes.path(self.cells))
+        if not is_around_a_corner or len(self.digits) > 4 or sketch.lane((x, y)):
+            return
         sketch.circle((x, y), 0.29, WHITE, INK, 0.025)
         half = len(self.digits) if len(self.digits) <= 2 else (len(self.digits) + 1) // 2
         rows = [row for row in (self.digits[:half], self.digits[half:]) if row]

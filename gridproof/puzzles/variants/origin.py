@@ -7,17 +7,19 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Origin:
-    """`notes` are the keys that state no rule, such as the title. `solution` is the setter's, with 0 for no digit."""
+    """`notes` are the keys that state no rule, such as the title. `solution` is the setter's, with 0 for no digit.
+
+    `remarks` say how the file was read, where it could have been read otherwise.
+    """
 
     notes: Mapping[str, Any] = field(default_factory=dict)
     solution: bytes | None = None
     has_prose: bool = False
-    ignored: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
 
     def caveats(self, found: Sequence[bytes], *, is_sound: bool) -> Iterator[str]:
         """Why an answer may not be about the puzzle that the setter meant."""
-        if self.ignored:
-            yield f"solved without {', '.join(self.ignored)}, as asked"
+        yield from self.remarks
         stated = self.solution or b""
         differs = is_sound and any(digit not in (0, ours) for grid in found for digit, ours in zip(stated, grid))
         if differs:

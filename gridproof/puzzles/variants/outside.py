@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import ClassVar
 
 from gridproof.errors import require
-from gridproof.puzzles.sketch import INK, PALE, Sketch, square
+from gridproof.puzzles.sketch import INK, Point, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellLike, Cells, Grid, Layout
 from gridproof.puzzles.variants.lowering import automaton, equation, relation
@@ -35,13 +35,18 @@ class Outside(Rule):
         beside = sum(self.at.moved(*side) in layout for side in strokes.SIDES) == 1
         require(beside, f"{self.at} is not just outside a row or column of the {layout.side}x{layout.side} grid")
 
-    def _place(self, sketch: Sketch, layout: Layout) -> tuple[float, float]:
-        """Where the clue is written. Clues that share a cell queue outwards."""
-        ahead = [rule for rule in layout.rules if isinstance(rule, Outside) and rule.at == self.at].index(self)
-        down, right = Outside.step(self, layout)
-        sketch.margin = max(sketch.margin, 1 + 0.8 * ahead)
-        x, y = strokes.centre(self.at)
-        return x - 0.8 * ahead * right, y - 0.8 * ahead * down
+    def _place(self, sketch: Sketch, layout: Layout) -> Point:
+        """Where the clue is written. If its cell is taken, it steps back along its own line of sight."""
+        (down, right), cell, distance = self.step(layout), self.at, 1
+        while sketch.lane(cell):
+            cell, distance = cell.moved(-down, -right), distance + 1
+        sketch.margin = max(sketch.margin, distance)
+        return strokes.centre(cell)
+
+    def _draw_tagged(self, sketch: Sketch, layout: Layout, number: int) -> None:
+        x, y = self._place(sketch, layout)
+        sketch.text((x, y - 0.22), self.tag, 0.22, bold=True)
+        sketch.text((x, y + 0.14), str(number), 0.42)
 
     def __repr__(self) -> str:
         return f"<{self}>"
@@ -51,6 +56,7 @@ class Outside(Rule):
 class LittleKiller(Outside):
     """The diagonal from the clue, `"UL"`, `"UR"`, `"DL"` or `"DR"`, has this sum. Digits may repeat."""
 
+    sentence = "A number with an arrow outside the grid is the sum of that diagonal, where digits may repeat."
     direction: str
     total: int
 
@@ -83,8 +89,8 @@ class LittleKiller(Outside):
 
 @dataclass(frozen=True, init=False, repr=False)
 class Sandwich(Outside):
-    """The digits between the 1 and the highest digit of the row or column have this sum."""
-
+    sentence = "A number marked SW is the sum of the digits between the lowest and the highest of its row or column."
+    tag = "SW"
     total: int
 
     def __init__(self, at: CellLike, total: int) -> None:
@@ -108,7 +114,7 @@ class Sandwich(Outside):
                 yield equation(layout, between, total=self.total, when=((cells[low], 1), (cells[high], layout.side)))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        sketch.text(self._place(sketch, layout), str(self.total), 0.42)
+        self._draw_tagged(sketch, layout, self.total)
 
     def __str__(self) -> str:
         return f"sandwich {self.total} at {self.at}"
@@ -116,8 +122,8 @@ class Sandwich(Outside):
 
 @dataclass(frozen=True, init=False, repr=False)
 class XSum(Outside):
-    """The first x digits have this sum, where x is the first digit."""
-
+    sentence = "A number marked XS is the sum of the first X digits from its side, where X is the first of them."
+    tag = "XS"
     total: int
     name: ClassVar[str] = "x-sum"
 
@@ -140,8 +146,7 @@ class XSum(Outside):
         yield Allowed(layout.index(first), frozenset(possible))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        sketch.circle(at := self._place(sketch, layout), 0.33, None, INK, 0.025)
-        sketch.text(at, str(self.total), 0.36)
+        self._draw_tagged(sketch, layout, self.total)
 
     def __str__(self) -> str:
         return f"X-sum {self.total} at {self.at}"
@@ -149,8 +154,8 @@ class XSum(Outside):
 
 @dataclass(frozen=True, init=False, repr=False)
 class Skyscraper(Outside):
-    """So many digits exceed all those before them."""
-
+    sentence = "A number marked SK counts the digits, from its side, that exceed all before them."
+    tag = "SK"
     count: int
 
     def __init__(self, at: CellLike, count: int) -> None:
@@ -172,8 +177,7 @@ class Skyscraper(Outside):
         yield automaton(layout, self.sight(layout), (0, 0, 0), look, lambda state: state[2] == self.count)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        sketch.polygons([square(at := self._place(sketch, layout), 0.6)], PALE)
-        sketch.text(at, str(self.count), 0.4)
+        self._draw_tagged(sketch, layout, self.count)
 
     def __str__(self) -> str:
         return f"skyscraper {self.count} at {self.at}"

@@ -18,7 +18,7 @@ MAX_CLUE = 10_000
 
 
 class Depth(IntEnum):
-    """The order in which rules are drawn. The grid's own lines come between the last two."""
+    """The order in which the rules' marks cover one another. The grid's own lines come between the last two."""
 
     SHADING = 0
     LINES = 1
@@ -31,13 +31,22 @@ class Rule(ABC):
 
     #: The kind of rule, as results list it. By default the class's name, as in anti-knight.
     name: ClassVar[str]
+    #: The rule in a setter's words, for books and links. It names its mark by shape or tag, so that grey print will do.
+    sentence: ClassVar[str] = ""
+    #: A letter or two that tell its mark from others of the same shape.
+    tag: ClassVar[str] = ""
     depth: ClassVar[Depth] = Depth.LINES
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
             cls.name = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", cls.__name__).lower()
-        if "violations" in vars(cls) and "lower" not in vars(cls):
-            cls.lower = Rule.lower  # type: ignore[method-assign]  # an inherited lowering states the parent's rule
+        # A dataclass's equality would overlook any attribute that is no field.
+        not_inherited = ["__eq__"]
+        if "violations" in vars(cls):  # these would state the parent's rule
+            not_inherited += ["lower", "sentence", "describe", "tag"]
+        for attribute in not_inherited:
+            if attribute not in vars(cls):
+                setattr(cls, attribute, getattr(Rule, attribute))
 
     @abstractmethod
     def violations(self, grid: Grid) -> Iterable[str]:
@@ -65,7 +74,20 @@ class Rule(ABC):
         layout.indices(cells_of(getattr(self, "cells", ())))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:  # noqa: B027
-        """Add the rule's marks to a picture. A rule that adds none is named under the grid."""
+        """Add the rule's marks to a picture. A rule that adds none is written out under the grid."""
+
+    def describe(self, layout: Layout) -> str:
+        """What a player is told: the `sentence`, or else the rule as messages name it."""
+        return self.sentence or f"{str(self)[:1].upper()}{str(self)[1:].rstrip('.')}."
+
+    def __eq__(self, other: object) -> bool:
+        try:
+            return type(other) is type(self) and self.__getstate__() == other.__getstate__()
+        except ValueError:  # arrays do not say whether they are equal
+            return False
+
+    def __hash__(self) -> int:
+        return hash((type(self), str(self)))
 
     def __str__(self) -> str:
         cells = cells_of(getattr(self, "cells", ()))
@@ -96,6 +118,19 @@ class OnCells(Rule):
 
     def __repr__(self) -> str:
         return f"<{self}>"
+
+
+def lowered(rule: Rule, layout: Layout) -> Iterator[Primitive]:
+    """What `lower` yields. Every solver takes it from here, so none can skip what is no primitive."""
+    primitives = rule.lower(layout)
+    if not isinstance(primitives, Iterable):
+        raise InputError(f"`lower` of the rule {rule.name} must yield its primitives")
+    for primitive in primitives:
+        if not isinstance(primitive, Primitive):
+            advice = "; write `yield from` for several" if isinstance(primitive, Iterable) else ""
+            kind = type(primitive).__name__
+            raise InputError(f"`lower` of the rule {rule.name} yields a {kind}, which is no primitive{advice}")
+        yield primitive
 
 
 def clue(number: Any, what: str, least: int = 1, most: int = MAX_CLUE) -> int:

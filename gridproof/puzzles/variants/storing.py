@@ -1,12 +1,12 @@
 """Rules as JSON: `{"rule": name, ...}` with each of the rule's fields, and cells as lists of names."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from gridproof.errors import InputError, require
 from gridproof.puzzles.variants import areas, custom, global_rules, lines, marks, outside, sums
 from gridproof.puzzles.variants.layout import Cell, Layout
-from gridproof.puzzles.variants.rule import Rule
+from gridproof.puzzles.variants.rule import Rule, lowered
 from gridproof.support.stored import require_keys, require_same
 
 KINDS: dict[str, Any] = {
@@ -14,25 +14,42 @@ KINDS: dict[str, Any] = {
 }
 
 
-def to_stored(rule: Any, layout: Layout) -> dict[str, Any]:
+def to_stored(layout: Layout) -> list[dict[str, Any]]:
     """A setter's own rule is stored as the table of what it allows, since code cannot be."""
-    if KINDS.get(rule.name) is not type(rule):
-        try:
-            rule = custom.OneOf(*rule.tabulated(layout))
-        except InputError as reason:
-            raise InputError(f"the rule {rule.name} can be stored only as a table of its cells: {reason}") from None
-    return {"rule": rule.name} | {field.name: _plain(getattr(rule, field.name)) for field in fields(rule)}
+    storable = tuple(rule if _is_built_in(rule) else _as_table(rule, layout) for rule in layout.rules)
+    if storable != layout.rules:
+        # A rule may look at others, as a negative constraint looks at dots. A table is no dot.
+        reopened = replace(layout, rules=storable)
+        for rule in filter(_is_built_in, layout.rules):
+            is_unchanged = list(lowered(rule, layout)) == list(lowered(rule, reopened))
+            require(is_unchanged, f"{rule} depends on a rule of your own, which can be stored only as a table")
+    return list(map(_fields_of, storable))
 
 
-def from_stored(stored: Any, layout: Layout) -> Rule:
+def from_stored(stored: Any) -> Rule:
     require(isinstance(stored, dict) and isinstance(stored.get("rule"), str), "a stored rule is malformed")
     name = stored["rule"]
     require(name in KINDS, f"the stored rule {name[:40]!r} is unknown")
     keys = [field.name for field in fields(KINDS[name])]
     require_keys(stored, ["rule", *keys], f"the rule {name}")
     rule: Rule = KINDS[name](**{key: stored[key] for key in keys})
-    require_same(stored, to_stored(rule, layout), f"the rule {name}")
+    require_same(stored, _fields_of(rule), f"the rule {name}")
     return rule
+
+
+def _is_built_in(rule: Rule) -> bool:
+    return KINDS.get(rule.name) is type(rule)
+
+
+def _as_table(rule: Rule, layout: Layout) -> Rule:
+    try:
+        return custom.OneOf(*rule.tabulated(layout))
+    except InputError as reason:
+        raise InputError(f"the rule {rule.name} can be stored only as a table of its cells: {reason}") from None
+
+
+def _fields_of(rule: Any) -> dict[str, Any]:
+    return {"rule": rule.name} | {field.name: _plain(getattr(rule, field.name)) for field in fields(rule)}
 
 
 def _plain(value: Any) -> Any:

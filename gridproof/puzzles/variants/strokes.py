@@ -1,13 +1,16 @@
 """The strokes that the rules' drawings share."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 from math import dist
 
-from gridproof.puzzles.sketch import INK, WHITE, Point, Sketch
+from gridproof.puzzles.sketch import GREY, INK, WHITE, Circle, Point, Polygons, Sketch, Text
 from gridproof.puzzles.variants.layout import Cell
 
 SILVER = "#c4c4c4"
 SIDES = ((-1, 0), (0, 1), (1, 0), (0, -1))
+#: So many marks fit side by side. A rule that finds no lane draws nothing, and is written out under the grid.
+LANES = 3
 
 
 def centre(*cells: Cell) -> Point:
@@ -37,10 +40,35 @@ def diamond(at: Point, radius: float) -> list[Point]:
     return [(at[0] + right * radius, at[1] + down * radius) for down, right in SIDES]
 
 
-def label(sketch: Sketch, at: Point, text: str, size: float = 0.26, edge: str | None = None) -> None:
-    """Text on a white disc, so that it can lie on a line."""
-    sketch.circle(at, 0.62 * size, WHITE, edge, 0.025)
-    sketch.text(at, text, size if len(text) == 1 else 0.75 * size, INK, bold=True)
+def is_unbroken(cells: Sequence[Cell]) -> bool:
+    """Whether a line through the cells touches no others."""
+    return all(0 < dist(one, other) < 2 for one, other in pairwise(cells))
+
+
+def label(sketch: Sketch, at: Point, text: str, size: float = 0.2, edge: str | None = GREY) -> None:
+    """A letter or two on a white disc, so that they can lie on a line."""
+    radius = size * (0.45 + 0.25 * len(text))
+    sketch.labels += [Circle(at, radius, WHITE, edge, 0.015), Text(at, text, size, INK, True, "center")]
+
+
+def corner_label(sketch: Sketch, cell: Cell, text: str, size: float, *, at_top: bool, inset: float = 0.04) -> None:
+    """Text in a cell's top left or bottom left corner, or beside the text that is there."""
+    row, place = divmod(sketch.lane((cell, at_top)), LANES)
+    left, from_edge = cell.column - 1 + inset + 0.31 * place, inset + size * (row + 0.5)
+    y = cell.row - 1 + from_edge if at_top else cell.row - from_edge
+    right, top, bottom = left + 0.02 + 0.65 * size * len(text), y - size / 2, y + size / 2
+    backing = Polygons([[(left, top), (right, top), (right, bottom), (left, bottom)]], WHITE)
+    sketch.labels += [backing, Text((left + 0.01, y), text, size, INK, False, "left")]
+
+
+def enclose(sketch: Sketch, cells: Collection[Cell], colour: str, *, dashed: bool = False) -> float | None:
+    """Draw an outline inside those that the cells have already. Returns its inset, or None if there is no room."""
+    lane = sketch.lane(*(("outline", cell) for cell in cells))
+    if lane >= LANES:
+        return None
+    inset = 0.08 + 0.07 * lane
+    sketch.lines(outline(cells, inset), colour, 0.018 if dashed else 0.03, dashed=dashed)
+    return inset
 
 
 def outline(cells: Collection[Cell], inset: float = 0) -> Iterator[list[Point]]:

@@ -10,7 +10,7 @@ from gridproof.errors import require
 from gridproof.puzzles.sketch import WHITE, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
-from gridproof.puzzles.variants.lines import Line
+from gridproof.puzzles.variants.lines import Line, RingedLine
 from gridproof.puzzles.variants.lowering import equation, weighted
 from gridproof.puzzles.variants.primitives import Primitive
 from gridproof.puzzles.variants.rule import Depth
@@ -20,6 +20,7 @@ from gridproof.puzzles.variants.rule import Depth
 class Arrow(Line):
     """The cells of the shaft sum to the circle. A circle of several cells reads as one decimal number."""
 
+    sentence = "The digits on an arrow sum to the number in its circle."
     circle: Cells
     colour: ClassVar[str] = "#8c8c8c"
     depth: ClassVar[Depth] = Depth.CELLS
@@ -28,6 +29,11 @@ class Arrow(Line):
         super().__init__(cells)
         self._set(circle=cells_of(circle))
         require(1 <= len(self.circle) <= 4, f"an arrow's circle has 1 to 4 cells, not {len(self.circle)}")
+
+    @property
+    def root(self) -> Cell:
+        """The cell of the circle that the shaft leaves."""
+        return min(self.circle, key=lambda cell: dist(cell, self.cells[0]))
 
     def check(self, layout: Layout) -> None:
         layout.indices(self.circle + self.cells)
@@ -43,7 +49,11 @@ class Arrow(Line):
         yield weighted(layout, [*((cell, 1) for cell in self.cells), *circle])
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        root = strokes.centre(min(self.circle, key=lambda cell: dist(cell, self.cells[0])))
+        if not (strokes.is_unbroken([self.root, *self.cells]) and strokes.is_unbroken(self.circle)):
+            return
+        if self.circle != tuple(sorted(self.circle)):  # a picture's number is read from the left or the top
+            return
+        root = strokes.centre(self.root)
         points = [root, *strokes.path(self.cells)]
         points[0], points[-1] = strokes.towards(root, points[1], 0.4), strokes.towards(points[-1], points[-2], -0.25)
         strokes.arrow(sketch, points, self.colour, 0.045, 0.15)
@@ -58,8 +68,8 @@ class Arrow(Line):
 
 
 class RegionSum(Line):
-    """Each run of the line inside one region has the same sum."""
-
+    sentence = "A line marked RS has the same sum in each region that it passes through, each time it does."
+    tag = "RS"
     colour = "#8fd3f7"
 
     def _runs(self, layout: Layout) -> list[list[Cell]]:
@@ -80,8 +90,11 @@ class RegionSum(Line):
 
 
 class Zipper(Line):
-    """Cells equally far from the middle have one sum, which is the middle cell if there is one."""
-
+    sentence = (
+        "On a line marked Z, cells equally far from the middle have one sum, which is the middle cell's digit if "
+        "there is one."
+    )
+    tag = "Z"
     colour = "#c9b3f0"
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -97,15 +110,10 @@ class Zipper(Line):
         for step in range((count - 1) // 2):
             yield equation(layout, (self.cells[step], self.cells[-1 - step]), middle)
 
-    def draw(self, sketch: Sketch, layout: Layout) -> None:
-        super().draw(sketch, layout)
-        count = len(self.cells)
-        sketch.circle(strokes.centre(*self.cells[(count - 1) // 2 : count // 2 + 1]), 0.22, self.colour)
 
-
-class DoubleArrow(Line):
-    """The two ends have the same sum as the cells between them."""
-
+class DoubleArrow(RingedLine):
+    sentence = "The digits on a line marked D have the same sum as the two circles at its ends."
+    tag = "D"
     colour, width, fewest = "#d884b0", 0.07, 3
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -115,10 +123,6 @@ class DoubleArrow(Line):
 
     def lower(self, layout: Layout) -> Iterator[Primitive]:
         yield equation(layout, self.cells[1:-1], (self.cells[0], self.cells[-1]))
-
-    def draw(self, sketch: Sketch, layout: Layout) -> None:
-        super().draw(sketch, layout)
-        self._ring_ends(sketch)
 
 
 STORED = (Arrow, RegionSum, Zipper, DoubleArrow)

@@ -12,7 +12,6 @@ from gridproof.formats.sudoku.batches import BoxShape
 from gridproof.formats.sudoku.sources import ReadingChoices, name_of, readable_batches
 from gridproof.puzzles.sudoku import Sudoku, symbols_for
 from gridproof.result import Result, Status, plural
-from gridproof.sudoku.books.instructions import instructions
 from gridproof.sudoku.books.layout import PAPERS, PUZZLE_GRIDS, Entry, Paper, sheets
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.support.files import PathLike, replacing, require_apart, require_writable
@@ -70,7 +69,7 @@ def save_book(
         sources, path, ReadingChoices(box=box, alphabet=alphabet, rules=rules, ignore_rules=ignore_rules)
     ):
         symbols = symbols_for(each.puzzle.side, each.alphabet)[1:]
-        require_printable("".join(symbols) + instructions(each.puzzle, symbols), each.place)
+        require_printable("".join(symbols) + each.puzzle.instructions(each.alphabet), each.place)
         listed.append(each)
         require(len(listed) <= MAX_PUZZLES, f"a book holds at most {MAX_PUZZLES:,} puzzles")
     require(listed, "there are no puzzles to make a book of")

@@ -14,9 +14,12 @@ from gridproof.pictures.vector import BOLD, REGULAR
 from gridproof.puzzles.sketch import GREY, INK, PALE
 from gridproof.puzzles.sudoku import symbols_for
 from gridproof.result import plural
-from gridproof.sudoku.books.instructions import CLASSIC, instructions
 from gridproof.sudoku.books.layout import CAPTION, CONTENTS_PAGE, FOOT, Entry, Paper, Sheet, Slot
 
+_HOW_TO_PLAY = (
+    "Fill each grid so that every row, every column and every outlined region holds each digit once. "
+    "Further rules, if there are any, stand above the grid. Each puzzle has exactly one solution."
+)
 _LEADING = 1.28
 #: The rules above a variant take the first size at which they leave the grid most of the room.
 _RULE_SIZES, _RULE_SHARE = (9.5, 8.5, 7.5, 6.5, 5.5), 0.3
@@ -82,7 +85,7 @@ class Book:
             self._canvas.addOutlineEntry(heading, str(pages[0]))
             y -= 26
         self._text(frame.left, y - 30, "How to play", 12, font=BOLD)
-        self._paragraph(frame.left, y - 40, simpleSplit(CLASSIC, REGULAR, 10, frame.width), 10)
+        self._paragraph(frame.left, y - 40, simpleSplit(_HOW_TO_PLAY, REGULAR, 10, frame.width), 10)
 
     def _sheet(self, page: int, sheet: Sheet) -> None:
         self._heading(page, sheet.heading)
@@ -97,6 +100,7 @@ class Book:
         puzzle = entry.puzzle
         sketch = puzzle.sketch(entry.solution if solved else puzzle.givens)
         sketch.symbols = symbols_for(puzzle.side, entry.alphabet)
+        require(sketch.footer <= puzzle.side, f"{entry.place}: too many of its rules cannot be drawn")
         width = _text_width(slot)
         left = slot.left + (slot.width - width) / 2
 
@@ -108,7 +112,7 @@ class Book:
         self._link(left + width, y, f"{'puzzle' if solved else 'solution'}: page {other}", 7.5, GREY, other)
         self._paragraph(left, slot.top - CAPTION, *rules)
         across = puzzle.side + 2 * sketch.margin
-        cell = min(width, slot.height - above) / across
+        cell = min(width / across, (slot.height - above) / (across + sketch.footer))
         indent = (width - cell * puzzle.side) / 2
         vector.draw(self._canvas, sketch, left + indent, slot.top - above - cell * sketch.margin, cell)
 
@@ -150,7 +154,7 @@ class _Rules(NamedTuple):
 
     @classmethod
     def above(cls, entry: Entry, slot: Slot, solved: bool) -> "_Rules":
-        words = "" if solved else instructions(entry.puzzle, symbols_for(entry.puzzle.side, entry.alphabet)[1:])
+        words = "" if solved else entry.puzzle.instructions(entry.alphabet)
         sized = [
             cls(simpleSplit(words, REGULAR, size, _text_width(slot)) if words else [], size) for size in _RULE_SIZES
         ]
