@@ -4,14 +4,25 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO
 
 from gridproof.support.waiting import waiting
 
 #: Why code that was built could not be kept. Only compiling ahead of time needs to care.
 failures: list[OSError] = []
+#: What a user is told of the kernels in each package.
+TITLES = {
+    "certificates.check": "the proof checker",
+    "solvers.anneal": "the annealer",
+    "solvers.bitboard": "the 9x9 solver",
+    "solvers.bitmask": "the Sudoku solver",
+    "solvers.propagate": "the variant solver",
+    "solvers.sweep": "the board solver",
+    "sudoku.auditing": "the search for repeated puzzles",
+    "sudoku.generation": "the generator",
+    "sudoku.rating": "the rater",
+}
 
 
 def folder() -> Path:
@@ -30,17 +41,29 @@ def fetch(name: str, key: str, build: Callable[[], bytes]) -> bytes:
     path = folder() / f"{name}-{key}"
     if (content := _read(path)) is not None:
         return content
-    with _turn(name) as can_keep:
-        if (content := _read(path)) is not None:
-            return content
-        how_often = "once for this machine" if can_keep else "each time, until GRIDPROOF_CACHE_DIR is a writable folder"
-        with waiting(f"compiling {name}, {how_often}"):
+    with waiting(), _lock_against_processes(name):
+        if (content := _read(path)) is None:
             content = build()
-        try:
-            _write(path, content)
-        except OSError as error:
-            failures.append(error)
+            try:
+                _write(path, content)
+            except OSError as error:
+                failures.append(error)
         return content
+
+
+def announcing(name: str) -> AbstractContextManager[None]:
+    can_keep = folder().is_dir() and os.access(folder(), os.W_OK)
+    how_often = "once for this machine" if can_keep else "each time, until GRIDPROOF_CACHE_DIR is a writable folder"
+    return waiting(f"compiling {_title(name)}, {how_often}")
+
+
+def complaint(name: str, error: Exception) -> str:
+    cause = " ".join(str(error).split())[:300] or type(error).__name__
+    return f"cannot compile or load {_title(name)}: {cause}"
+
+
+def _title(name: str) -> str:
+    return next((title for package, title in TITLES.items() if name.startswith(package)), f"the kernel {name}")
 
 
 def _read(path: Path) -> bytes | None:
@@ -72,29 +95,20 @@ def _is_trusted(status: os.stat_result) -> bool:
 
 
 @contextmanager
-def _turn(name: str) -> Iterator[bool]:
-    """Wait until no other process builds this kernel. Gives False if the folder cannot be written."""
+def _lock_against_processes(name: str) -> Iterator[None]:
+    """The system lets go when the holder dies. With no such locks, or no folder, each process builds for itself."""
     with ExitStack() as held:
-        try:
+        with suppress(ImportError, OSError):
             lock = held.enter_context(open(make_folder() / f"{name}.lock", "ab", opener=_open_privately))
-        except OSError:
-            lock = None
-        if lock:
-            _acquire(lock, name)
-        yield lock is not None
+            import fcntl
+
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                with announcing(name):
+                    fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def _open_privately(path: str, flags: int) -> int:
     return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0), 0o600)
-
-
-def _acquire(lock: IO[bytes], name: str) -> None:
-    """The system lets go when the holder dies. Where it has no such locks, each process builds for itself."""
-    with suppress(ImportError, OSError):
-        import fcntl
-
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            with waiting(f"waiting while another process builds {name}"):
-                fcntl.flock(lock, fcntl.LOCK_EX)

@@ -15,15 +15,19 @@ import numpy as np
 from llvmlite import binding as llvm
 from llvmlite import ir
 from numba import from_dtype, typeof, types
-from numba.core import cgutils, compiler
+from numba.core import cgutils, compiler, config
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
+from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import AbstractTemplate
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from gridproof.kernels.kernel import LANES, Instruction, Kernel, Kind
 from gridproof.kernels.loader import ENTRY, target_machine
+
+if config.DISABLE_JIT:
+    raise ImportError("NUMBA_DISABLE_JIT is set")
 
 _NUMBERS = {"q": types.int64, "Q": types.uint64, "d": types.float64, "?7x": types.boolean}
 _WORD, _LANE = ir.IntType(64), ir.IntType(32)
@@ -36,8 +40,10 @@ _ARRAY_OBJECT = ir.LiteralStructType(
 
 def compile_entry(kernel: Kernel, kinds: tuple[Kind, ...]) -> tuple[bytes, bytes]:
     """The `struct` codes of the result, and an object file that defines `ENTRY` and needs only the C library."""
+    if kernel.checked and config.BOUNDSCHECK == 0:
+        raise ValueError("it needs the checks that NUMBA_BOUNDSCHECK=0 turns off")
     with global_compiler_lock:
-        translated = _translate(kernel, _with_defaults(kernel, tuple(map(_type_of, kinds)), {}))
+        translated = _translate(kernel, _with_defaults(kernel, tuple(map(_type_of, kinds)), {}), kernel.checked)
         entry, result_codes = _entry(translated, len(kinds), kernel)
         module = llvm.parse_assembly(str(entry))
         module.link_in(llvm.parse_assembly(translated.library.get_llvm_str()))
@@ -74,16 +80,16 @@ class _Unoptimised(JITCodeLibrary):  # type: ignore[misc]
 
 
 @cache
-def _translate(kernel: Kernel, arguments: tuple[Any, ...]) -> Any:
+def _translate(kernel: Kernel, arguments: tuple[Any, ...], checked: bool) -> Any:
     flags = compiler.Flags()
-    flags.nrt, flags.forceinline, flags.error_model = False, kernel.inlined, "numpy"
+    flags.nrt, flags.forceinline, flags.boundscheck, flags.error_model = False, kernel.inlined, checked, "numpy"
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     context = cpu_target.target_context.subtarget(allow_dynamic_globals=False, make_constant_array=_constant_array)
     library = _Unoptimised(context.codegen(), kernel.name)
     function, typing = kernel.__wrapped__, cpu_target.typing_context
     translated = compiler.compile_extra(typing, context, function, arguments, None, flags, {}, library)
     library.finalize()
-    context.insert_user_function((kernel, arguments), translated.fndesc, [library])
+    context.insert_user_function((kernel, arguments, checked), translated.fndesc, [library])
     return translated
 
 
@@ -95,15 +101,19 @@ def _constant_array(builder: Any, kind: Any, array: Any) -> Any:
 
 @cache
 def kernel_type(kernel: Kernel) -> Any:
+    def is_checked() -> bool:
+        callers_flags = ConfigStack().top()
+        return kernel.checked or bool(callers_flags.boundscheck)
+
     class Template(AbstractTemplate):  # type: ignore[misc]
         key = kernel
 
         def generic(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-            signature = _translate(kernel, _with_defaults(kernel, arguments, keywords)).signature
+            signature = _translate(kernel, _with_defaults(kernel, arguments, keywords), is_checked()).signature
             return signature.replace(pysig=inspect.signature(kernel.__wrapped__))
 
         def get_impl_key(self, signature: Any) -> Any:
-            return kernel, tuple(signature.args)
+            return kernel, tuple(signature.args), is_checked()
 
     return types.Function(Template)
 
@@ -170,12 +180,10 @@ def _entry(translated: Any, given: int, kernel: Kernel) -> tuple[Any, str]:
     if isinstance(signature.return_type, types.BaseTuple):
         items = zip(signature.return_type, cgutils.unpack_tuple(builder, result))
         codes = f"({''.join(_write(context, builder, *item, outputs) for item in items)})"
+    elif signature.return_type == types.none:
+        codes = ""
     else:
-        codes = (
-            ""
-            if signature.return_type == types.none
-            else _write(context, builder, signature.return_type, result, outputs)
-        )
+        codes = _write(context, builder, signature.return_type, result, outputs)
     builder.ret(builder.zext(status.is_error, _LANE))
     return module, codes
 

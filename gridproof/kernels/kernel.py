@@ -1,6 +1,6 @@
 """Hot loops: plain Python that is compiled once for each machine, and from then on runs without Numba.
 
-Compiled code has no runtime behind it, so it cannot allocate, raise or recurse. From Python, a kernel takes arrays,
+Compiled code has no runtime behind it, so it cannot allocate or recurse. From Python, a kernel takes arrays,
 numbers and tuples of those, by position. It returns nothing, a number, or a flat tuple of numbers.
 """
 
@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from gridproof.errors import KernelError
 from gridproof.kernels import cache, loader
 from gridproof.kernels.fingerprint import fingerprint
 
@@ -28,8 +29,8 @@ WARM_UPS: list[Callable[[], None]] = []
 class Kernel:
     """A function that has machine code for each mix of kinds that it has been called with."""
 
-    def __init__(self, function: Callable[..., Any], inlined: bool) -> None:
-        self.__wrapped__, self.inlined = function, inlined
+    def __init__(self, function: Callable[..., Any], *, inlined: bool = False, checked: bool = False) -> None:
+        self.__wrapped__, self.inlined, self.checked = function, inlined, checked
         self.name = f"{function.__module__.removeprefix('gridproof.')}.{function.__name__}"
         self.loaded: dict[tuple[Kind, ...], Callable[[list[Any]], Any]] = {}
 
@@ -42,11 +43,18 @@ class Kernel:
         def build() -> bytes:
             from gridproof.kernels import compiler
 
-            return b"\n".join(compiler.compile_entry(self, kinds))
+            with cache.announcing(self.name):
+                return b"\n".join(compiler.compile_entry(self, kinds))
 
-        result_codes, _, code = cache.fetch(self.name, fingerprint(self, kinds), build).partition(b"\n")
-        call = self._caller(loader.load(code), struct.Struct(_codes(kinds)), result_codes.decode())
-        return self.loaded.setdefault(kinds, call)
+        try:
+            with loader.lock_against_forks():
+                result_codes, _, code = cache.fetch(self.name, fingerprint(self, kinds), build).partition(b"\n")
+                entry = loader.load(code)
+        except MemoryError:
+            raise
+        except Exception as error:  # Numba, LLVM and the system each fail in ways of their own
+            raise KernelError(cache.complaint(self.name, error)) from error
+        return self.loaded.setdefault(kinds, self._caller(entry, struct.Struct(_codes(kinds)), result_codes.decode()))
 
     def _caller(self, entry: loader.Entry, given: struct.Struct, result_codes: str) -> Callable[[list[Any]], Any]:
         """`result_codes` are those of `struct`, in brackets for a tuple."""
@@ -56,6 +64,8 @@ class Kernel:
 
         def call(words: list[Any]) -> Any:
             if entry(given.pack(*words), result := room()):
+                if self.checked:
+                    raise IndexError(f"an index is out of bounds in the kernel {self.name}")
                 raise RuntimeError(f"the kernel {self.name} raised an exception")
             if not result_codes:
                 return None
@@ -87,7 +97,12 @@ class Instruction:
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the machine code on disk, and let other threads run meanwhile."""
-    return cast(Function, Kernel(function, inlined=False))
+    return cast(Function, Kernel(function))
+
+
+def checked_kernel(function: Function) -> Function:
+    """A kernel for strangers' input. An index out of bounds, in it or in anything that it calls, is an `IndexError`."""
+    return cast(Function, Kernel(function, checked=True))
 
 
 def inline(function: Function) -> Function:
@@ -161,6 +176,11 @@ def _number_kind(value: Any) -> str:
 
 def _codes(kinds: Iterable[Kind]) -> str:
     """The `struct` format of the words that `_flatten` gives."""
-    return "".join(
-        kind if isinstance(kind, str) else "Q" if isinstance(kind[0], np.dtype) else _codes(kind[1:]) for kind in kinds
-    )
+    codes = ""
+    for kind in kinds:
+        if isinstance(kind, str):
+            codes += kind
+        else:
+            is_array = isinstance(kind[0], np.dtype)
+            codes += "Q" if is_array else _codes(kind[1:])
+    return codes

@@ -30,7 +30,7 @@ _listener: Listener = tell_user
 
 
 @contextmanager
-def waiting(reason: str) -> Iterator[None]:
+def waiting(reason: str = "") -> Iterator[None]:
     _listener(reason)
     try:
         yield

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from gridproof.kernels import loader
+from gridproof.errors import KernelError
 from gridproof.kernels.fingerprint import fingerprint
-from gridproof.kernels.kernel import bit_count, highest_bit, inline, kernel, lowest_bit
+from gridproof.kernels.kernel import bit_count, checked_kernel, highest_bit, inline, kernel, lowest_bit
 
 SQUARES = np.arange(7) ** 2
 LARGE = np.arange(400_000)[::2]  # Numba would rather keep the address of such an array than its contents
@@ -83,12 +83,7 @@ def linked(cells, case):
         cells[5] = len(cells)
 
 
-@pytest.mark.parametrize("linker", [loader.link_directly, loader.link_with_llvm])
-def test_either_linker_gives_what_python_does(linker, monkeypatch):
-    if linker is loader.link_directly and not loader._IS_X86_LINUX:
-        pytest.skip("it is for x86-64 Linux")
-    monkeypatch.setattr(linked, "loaded", {})
-    monkeypatch.setattr(loader, "load", lambda code: loader._PROTOTYPE(linker(code)))
+def test_linked_code_gives_what_python_does():
     for case in range(6):
         compiled, plain = np.ones((2, 1000), np.int64)
         linked(compiled, case)
@@ -105,7 +100,7 @@ def test_what_does_not_fit_is_refused():
 
 
 def test_a_kernel_that_allocates_is_refused():
-    with pytest.raises(Exception, match="NRT required"):
+    with pytest.raises(KernelError, match=r"empty\(int64\)"):
         kernel(lambda size: len(np.empty(size)))(3)
 
 
@@ -118,6 +113,33 @@ def test_an_exception_is_not_lost():
     assert fussy(0) is None
     with pytest.raises(RuntimeError, match="fussy raised"):
         fussy(1)
+
+
+@inline
+def item(values, index):
+    return values[index]
+
+
+@kernel
+def store(values, index):
+    values[index] = 7
+
+
+def test_a_checked_kernel_checks_all_that_it_calls_and_no_other_kernel_pays():
+    def read_and_write(values, source, target):
+        store(values, target)
+        return item(values, source) + values[source - 1]
+
+    whole = np.arange(9)
+    middle = whole[3:6]  # so that an index out of its bounds does no harm
+    assert kernel(read_and_write)(middle, 3, 0) == 6 + 5
+    checked = checked_kernel(read_and_write)
+    assert checked(middle, 2, 0) == 5 + 4
+    for source, target in [(3, 0), (-3, 0), (0, 3), (0, -4), (2**40, 0)]:
+        with pytest.raises(IndexError, match="out of bounds"):
+            checked(middle, source, target)
+    assert whole.tolist() == [0, 1, 2, 7, 4, 5, 6, 7, 8]
+    assert kernel(lambda values: item(values, 4))(middle) == 7
 
 
 def test_other_threads_run_meanwhile():

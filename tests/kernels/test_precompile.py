@@ -8,19 +8,22 @@ from support import ROOT
 #: In a process of its own, so that only the warm-ups have called anything.
 SCRIPT = """
 from importlib import import_module
+from gridproof.kernels.cache import TITLES
 from gridproof.kernels.kernel import Kernel
 from gridproof.kernels.fingerprint import ingredients
 from gridproof.kernels.precompile import compile_kernels, modules_with
 
 compile_kernels()
-values = [value for name in modules_with("@kernel") for value in vars(import_module(name)).values()]
+values = [value for name in modules_with("@kernel") + modules_with("@checked_kernel")
+          for value in vars(import_module(name)).values()]
 kernels, reached = {each for each in values if isinstance(each, Kernel) and not each.inlined}, set()
 list(ingredients(tuple(each for each in kernels if each.loaded), reached))
+assert all(each.name.startswith(tuple(TITLES)) for each in kernels)
 print(len(kernels), *sorted(each.name for each in kernels if each.__wrapped__ not in reached))
 """
 
 
-def test_every_kernel_is_rehearsed_or_called_by_one_that_is():
+def test_every_kernel_is_warmed_up_or_called_by_one_that_is():
     printed = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True, check=True).stdout
     number, *cold = printed.split()
     assert int(number) > 20
