@@ -1,17 +1,15 @@
 """The signals that ask a command to stop."""
 
-import os
 import signal
 import sys
 import threading
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import islice
+from types import FrameType
 from typing import Any, TypeVar
 
 STOPPING = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-#: A signal waits for an import to end, in so many steps of so many seconds at most.
-_MOST_DELAYS, _MOMENT = 100, 0.02
 
 Item = TypeVar("Item")
 
@@ -47,21 +45,20 @@ def uninterrupted(*, patience: int = sys.maxsize) -> Iterator[None]:
             signal.raise_signal(held[0])
 
 
-@contextmanager
-def interruptible(*, last_act: bool) -> Iterator[None]:
+def interruptible(*, last_act: bool) -> AbstractContextManager[None]:
     """Have each of the signals end a block with `KeyboardInterrupt`, but one that is ignored, as under `nohup`.
 
     After a process's `last_act` there is only clearing up, which no signal is to disturb.
     """
     heard = [number for number in STOPPING if signal.getsignal(number) not in (signal.SIG_IGN, None)]
-    with _raising(heard, last_act):
-        yield
+    return _raising(heard, last_act)
 
 
 @contextmanager
 def heeding_ctrl_c() -> Iterator[None]:
     """For a library call that imports as it starts. A handler of the program's own is left alone."""
-    with _raising([signal.SIGINT] * (signal.getsignal(signal.SIGINT) is signal.default_int_handler), last_act=False):
+    is_default = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    with _raising([signal.SIGINT] if is_default else [], last_act=False):
         yield
 
 
@@ -76,26 +73,29 @@ def heeded_at_first(items: Generator[Item, None, None]) -> Iterator[Item]:
 
 @contextmanager
 def _raising(numbers: list[Any], last_act: bool) -> Iterator[None]:
-    """Python drops an exception that arises in a finaliser, and some imports swallow one, so it is sent again."""
+    """Some imports swallow an exception, and every finaliser drops one, so there the first is raised afterwards."""
     if not numbers or not _handlers_run_here():
         yield
         return
     before = {number: signal.getsignal(number) for number in numbers}
-    complain, received, over = sys.unraisablehook, list[int](), False
+    complain, received, over = sys.unraisablehook, False, False
+    enclosing = _imports_under_way(sys._getframe())  # the whole program may be running inside an import
 
-    def once_more() -> None:
-        threading.Timer(_MOMENT, os.kill, (os.getpid(), received[-1])).start()
-
-    def interrupt(number: int, frame: Any) -> None:
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        nonlocal received
         if over:
             return
-        received.append(number)
-        if len(received) > _MOST_DELAYS or not _is_importing(frame):
+        is_first, received = not received, True
+        imports = [each for each in _imports_under_way(frame) if each not in enclosing]
+        if not (is_first and imports):
             raise KeyboardInterrupt
-        once_more()
+        _interrupt_when(lambda frame, event: event == "return" and frame is imports[-1])
 
     def dropped(lost: Any) -> None:
-        once_more() if received and isinstance(lost.exc_value, KeyboardInterrupt) else complain(lost)
+        if isinstance(lost.exc_value, KeyboardInterrupt):
+            _interrupt_when(lambda frame, event: event == "call")
+        else:
+            complain(lost)
 
     try:
         sys.unraisablehook = dropped
@@ -112,10 +112,24 @@ def _raising(numbers: list[Any], last_act: bool) -> Iterator[None]:
             signal.signal(number, signal.SIG_IGN if last_act else handler)
 
 
-def _is_importing(frame: Any) -> bool:
-    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+def _imports_under_way(frame: FrameType | None) -> list[FrameType]:
+    """The frames of the import machinery, from the innermost to the outermost."""
+    frames = []
+    while frame:
+        if frame.f_code.co_filename.startswith("<frozen importlib"):
+            frames.append(frame)
         frame = frame.f_back
-    return frame is not None
+    return frames
+
+
+def _interrupt_when(is_due: Callable[[FrameType, str], bool]) -> None:
+    """Python tells a profiler of each call and return, and removes it once it has raised."""
+
+    def profiler(frame: FrameType, event: str, _: object) -> None:
+        if is_due(frame, event):
+            raise KeyboardInterrupt
+
+    sys.setprofile(profiler)
 
 
 def _handlers_run_here() -> bool:

@@ -82,14 +82,36 @@ def test_a_run_is_charged_only_its_own_processor_time(write):
         assert run["cpu_seconds"] <= 2 * run["seconds"] + 0.1  # one thread cannot use more time than passes
 
 
-def test_ctrl_c_is_not_lost_in_an_import_that_swallows_it(write, tmp_path):
-    write("import signal\ntry:\n    signal.raise_signal(signal.SIGINT)\nexcept BaseException:\n    pass\n", "greedy.py")
-    script = """import signal, time, gridproof as gp
+GREEDY = """import signal
+def swallow():
+    try:
+        signal.raise_signal(signal.SIGINT)
+    except BaseException:
+        pass
+class Finalised:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+"""
+HOSTILE = """import os, signal, time, gridproof as gp
+from greedy import *
 signal.signal(signal.SIGINT, signal.default_int_handler)
+os.kill = lambda *_: os._exit(2)  # as on Windows
 def puzzles():
-    import greedy
-    time.sleep(600)
+    {}
+    for _ in range(6000):
+        (lambda: time.sleep(0.01))()
     yield
-list(gp.solve_many(puzzles()))"""
-    ran = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, timeout=120)
-    assert ran.stderr.endswith("KeyboardInterrupt\n")
+try:
+    list(gp.solve_many(puzzles()))
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+@pytest.mark.parametrize("moment", ["import swallowing", "Finalised()", "signal.raise_signal(signal.SIGINT)"])
+def test_ctrl_c_is_not_lost_in_an_import_or_a_finaliser(write, tmp_path, moment):
+    write(GREEDY, "greedy.py")
+    write("import greedy; greedy.swallow()", "swallowing.py")
+    write(HOSTILE.format(moment), "program.py")
+    ran = subprocess.run([sys.executable, "-c", "import program"], cwd=tmp_path, capture_output=True, text=True)
+    assert (ran.stdout, ran.stderr) == ("interrupted\n", "")
