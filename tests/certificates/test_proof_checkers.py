@@ -132,8 +132,14 @@ def test_a_proof_that_stops_early_is_told_from_a_wrong_one():
 
 
 def test_the_densest_text_fits_the_parser():
-    """Uncompiled, so that an index out of range raises."""
     assert len(read_steps(b"0 0 0 0").deletions) == len(read_steps(b"a\0" * 4).deletions) == 4
+
+
+def test_an_index_out_of_bounds_is_a_refusal(monkeypatch):
+    before = drat._State.before
+    monkeypatch.setattr(drat._State, "before", lambda steps: before(steps)._replace(true=np.zeros(1, np.bool_)))
+    with pytest.raises(Refused, match="out of range"):
+        drat.check(Cnf(clauses=ALL_FOUR), b"1 0\n")
 
 
 def test_random_bytes_never_refute_a_satisfiable_formula():

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridproof.certificates.check.claim import demand
+from gridproof.certificates.check.claim import Refused, demand
 from gridproof.certificates.check.steps import Steps, read_steps
-from gridproof.kernels.kernel import Array, inline, kernel, warm_up
+from gridproof.kernels.kernel import Array, checked_kernel, inline, warm_up
 from gridproof.models.cnf import Cnf
 
 _CONFLICT = _END = -1
@@ -20,8 +20,12 @@ _CONFLICT = _END = -1
 
 def check(cnf: Cnf, proof: bytes) -> None:
     """Refuse a proof that does not refute this formula."""
-    premises, steps = len(cnf.clauses), _as_steps(cnf).followed_by(read_steps(proof))
-    failed = _first_failure(_State.before(steps), _Index.for_clauses(len(steps.deletions)), steps.deletions, premises)
+    try:
+        premises, steps = len(cnf.clauses), _as_steps(cnf).followed_by(read_steps(proof))
+        index = _Index.for_clauses(len(steps.deletions))
+        failed = _first_failure(_State.before(steps), index, steps.deletions, premises)
+    except IndexError:
+        raise Refused("its proof has a number that is out of range") from None
     demand(failed != len(steps.deletions), "the proof ends before it reaches a contradiction")
     demand(failed == _CONFLICT, f"step {failed - premises + 1} of the proof does not follow")
 
@@ -71,7 +75,7 @@ class _Index(NamedTuple):
         return cls(np.empty(clauses, np.int64), np.full(2 * clauses, _END, np.int64))
 
 
-@kernel
+@checked_kernel
 def _first_failure(state: _State, index: _Index, deletions: Array, premises: int) -> int:
     """`_CONFLICT` for a refutation; else the clause that does not follow, or the number of clauses."""
     clauses, fixed = len(deletions), 0

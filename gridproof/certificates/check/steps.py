@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridproof.certificates.check.claim import demand
-from gridproof.kernels.kernel import Array, kernel
+from gridproof.kernels.kernel import Array, checked_kernel
 
 MAX_VARIABLE = 10_000_000
 
@@ -33,7 +33,7 @@ def read_steps(proof: bytes) -> Steps:
     return Steps(steps.literals[: steps.starts[number]], steps.starts[: number + 1], steps.deletions[:number])
 
 
-@kernel
+@checked_kernel
 def _from_text(text: Array, literals: Array, starts: Array, deletions: Array) -> tuple[int, bool]:
     """The number of steps read, and whether that was the whole text."""
     used = steps = variable = digits = negative = 0
@@ -61,7 +61,7 @@ def _from_text(text: Array, literals: Array, starts: Array, deletions: Array) ->
     return steps, used == starts[steps]
 
 
-@kernel
+@checked_kernel
 def _from_binary(data: Array, literals: Array, starts: Array, deletions: Array) -> tuple[int, bool]:
     """A step is `a` or `d`, its literals in groups of seven bits with the lowest first, and a zero byte."""
     used = steps = literal = shift = 0
