@@ -1,6 +1,8 @@
 """What can go wrong, sorted by whose fault it is."""
 
 from enum import StrEnum
+from math import inf
+from numbers import Real
 from typing import Any
 
 
@@ -55,6 +57,16 @@ def require(condition: object, complaint: str) -> None:
     """Refuse input that fails a condition."""
     if not condition:
         raise InputError(complaint)
+
+
+def require_seconds(name: str, value: Any) -> None:
+    fine = value is None or (isinstance(value, Real) and 0 < float(value) < inf)
+    require(fine, f"{name.replace('_', '-')} is a number of seconds above 0, not {value!r}")
+
+
+def require_whole(name: str, value: Any, least: int, most: float = inf) -> None:
+    fine = value is None or (hasattr(value, "__index__") and not isinstance(value, bool) and least <= value <= most)
+    require(fine, f"{name} is a whole number from {least} {'up' if most == inf else f'to {most}'}, not {value!r}")
 
 
 def lookup_failure(what: str, name: object, known: Any) -> InputError:

@@ -9,8 +9,8 @@ from typing import Any, Self
 
 from gridproof.contracts import Backend, Encoder
 from gridproof.engine import catalog
-from gridproof.engine.options import parse_memory, require_seconds, require_whole
-from gridproof.errors import InputError, lookup_failure, require
+from gridproof.engine.options import parse_memory
+from gridproof.errors import InputError, lookup_failure, require, require_seconds, require_whole
 from gridproof.instances import Instance, built_in_suite, read_instances
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.support.files import PathLike, read_text

@@ -4,21 +4,17 @@ import re
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from math import inf
-from numbers import Real
 from pathlib import Path
 from typing import Any, Self, TypedDict
 
 from gridproof.contracts import Ability, Backend, Encoder, Question
 from gridproof.engine.choosing import choose
 from gridproof.engine.plan import Plan
-from gridproof.errors import InputError, require
+from gridproof.errors import InputError, require, require_seconds, require_whole
 from gridproof.processes.process import Limits
-from gridproof.processes.resources import free_memory, usable_cores
+from gridproof.processes.resources import MAX_JOBS, free_memory, usable_cores
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.support.files import PathLike
-
-MAX_JOBS = 256
 
 
 class SolverChoices(TypedDict, total=False):
@@ -115,13 +111,3 @@ def parse_memory(written: str) -> int:
     amount = int(float(size[1]) * 1024 ** " KMGT".index(size[2] or " ")) if size else 0
     require(amount >= 1 << 20, f"memory is a size from 1M up, such as 500M or 8G, not {written!r}")
     return amount
-
-
-def require_seconds(name: str, value: Any) -> None:
-    fine = value is None or (isinstance(value, Real) and 0 < float(value) < inf)
-    require(fine, f"{name.replace('_', '-')} is a number of seconds above 0, not {value!r}")
-
-
-def require_whole(name: str, value: Any, least: int, most: float = inf) -> None:
-    fine = value is None or (hasattr(value, "__index__") and not isinstance(value, bool) and least <= value <= most)
-    require(fine, f"{name} is a whole number from {least} {'up' if most == inf else f'to {most}'}, not {value!r}")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 
+MAX_JOBS = 256
 #: The limit on memory, what is in use, and the prefix of the totals in `memory.stat`: in cgroup v2, then in v1.
 _MEMORY_FILES = (("memory.max", "memory.current", ""), ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"))
 _LEAST_MEMORY = 1 << 20

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, Self, TypedDict
 
-from gridproof.engine.options import require_whole
-from gridproof.errors import InputError, lookup_failure, require
+from gridproof.errors import InputError, lookup_failure, require, require_whole
 from gridproof.puzzles.sudoku import Box
 from gridproof.sudoku.generation import patterns
 from gridproof.sudoku.generation.spans import Span, SpanLike, clue_span, rating_span

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
 from gridproof.contracts import Backend, Encoder
-from gridproof.engine.options import Options, require_whole
-from gridproof.errors import GaveUp, InputError, Interrupted, require
+from gridproof.engine.options import Options
+from gridproof.errors import GaveUp, InputError, Interrupted, require, require_whole
 from gridproof.processes.signals import heeded_at_first, heeding_ctrl_c
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.result import Status
