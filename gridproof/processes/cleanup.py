@@ -1,7 +1,7 @@
 """No process and no temporary file outlives the program, however that ends.
 
-All temporary files go under one folder, which also names the session of each child. Three hands clear it: the
-program as it exits; its janitor, if it was killed; and the next run, if the janitor was killed too.
+All temporary files go under one folder, which also names the session of each child. The program clears it as it
+exits. If the program is killed, a watchdog process does; and if that is killed too, the next run does.
 """
 
 import atexit
@@ -21,19 +21,19 @@ import psutil
 from gridproof.processes.signals import uninterrupted
 from gridproof.support.files import blaming
 
-#: A shell waits for the pipe to close, so a janitor costs no interpreter unless it has work to do.
-_JANITOR = ["/bin/sh", "-c", 'read line; exec "$@"', "janitor"]
+#: A shell waits for the pipe to close, so a watchdog costs no interpreter unless it has work to do.
+_WATCHDOG = ["/bin/sh", "-c", 'read line; exec "$@"', "watchdog"]
 _SESSION = ".session"
 
 
 class _RunFolder:
-    """The folder, locked for as long as this process lives, and its janitor."""
+    """The folder, locked for as long as this process lives, and its watchdog."""
 
     def __init__(self) -> None:
         # A lock is not seen from other machines, which may share the temporary folder.
         prefix = f"gridproof-{socket.gethostname()[:64]}-run-"
         self.lock: int | None = None
-        self.janitor: subprocess.Popen[bytes] | None = None
+        self.watchdog: subprocess.Popen[bytes] | None = None
         self.folder = Path(tempfile.mkdtemp(prefix=prefix)).absolute()
         if os.name != "posix":
             return
@@ -41,46 +41,52 @@ class _RunFolder:
             self.folder = Path(tempfile.mkdtemp(prefix=prefix)).absolute()
         self.lock = lock
         _remove_abandoned(self.folder.parent, prefix)
-        command = [*_JANITOR, *python_calling(__name__, "_clear_as_janitor"), str(self.folder)]
+        command = [*_WATCHDOG, *python_calling(__name__, "_clear_as_watchdog"), str(self.folder)]
         with suppress(FileNotFoundError):  # a system with no shell
             quiet = subprocess.DEVNULL
-            self.janitor = subprocess.Popen(
+            self.watchdog = subprocess.Popen(
                 command, bufsize=0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
             )
 
-    def let_go(self) -> None:
+    def release(self) -> None:
         if self.lock is not None:
             os.close(self.lock)
-        if self.janitor and self.janitor.stdin:
-            self.janitor.stdin.close()
+        if self.watchdog and self.watchdog.stdin:
+            self.watchdog.stdin.close()
 
-    def vacate(self) -> None:
+    def remove(self) -> None:
         _clear(self.folder)
-        if self.janitor:
-            self.janitor.kill()
-            self.janitor.wait()
-        self.let_go()
+        if self.watchdog:
+            self.watchdog.kill()
+            self.watchdog.wait()
+        self.release()
 
 
-_premises: _RunFolder | None = None
+_current: _RunFolder | None = None
 _inherited: list[_RunFolder] = []
 _lock = threading.Lock()
 
 
 def temporary_root() -> Path:
     """The folder in which to make temporary files and folders."""
-    global _premises
+    global _current
     with uninterrupted(), _lock, blaming("a temporary folder", "make"):
-        _premises = _premises or _RunFolder()
-        if not _premises.folder.is_dir():  # systems clear out old temporary files, under a long-lived notebook too
-            _premises.vacate()
-            _premises = _RunFolder()
-        return _premises.folder
+        _current = _current or _RunFolder()
+        if not _current.folder.is_dir():  # systems clear out old temporary files, under a long-lived notebook too
+            _current.remove()
+            _current = _RunFolder()
+        return _current.folder
+
+
+class _TemporaryFolder(tempfile.TemporaryDirectory[str]):
+    def cleanup(self) -> None:
+        with uninterrupted():  # or `rmtree` may close a descriptor twice, and raise that error in place of Ctrl-C
+            super().cleanup()
 
 
 def temporary_folder() -> tempfile.TemporaryDirectory[str]:
     with uninterrupted(), blaming("a temporary folder", "make"):
-        return tempfile.TemporaryDirectory(dir=temporary_root(), ignore_cleanup_errors=True)
+        return _TemporaryFolder(dir=temporary_root(), ignore_cleanup_errors=True)
 
 
 def register_session(leader: int) -> Path:
@@ -102,12 +108,13 @@ def end_sessions(leaders: Collection[int]) -> None:
         killed |= members
 
 
-def clear_up() -> None:
-    global _premises
+@atexit.register
+def _at_exit() -> None:
+    global _current
     with suppress(KeyboardInterrupt), uninterrupted(), _lock:
-        if _premises:
-            _premises.vacate()
-        _premises = None
+        if _current:
+            _current.remove()
+        _current = None
 
 
 def python_calling(module: str, function: str, preload: str = "sys") -> list[str]:
@@ -131,7 +138,7 @@ def _clear(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _clear_as_janitor() -> None:
+def _clear_as_watchdog() -> None:
     _clear(Path(sys.argv[1]))
 
 
@@ -164,14 +171,13 @@ def _locked(folder: Path, *, must: bool = False) -> int | None:
 
 
 def _disown() -> None:
-    """A forked copy must neither clear its parent's folder nor keep that one's janitor waiting."""
-    global _premises, _lock
-    if _premises:
-        _premises.let_go()
-        _inherited.append(_premises)  # or Python would warn that the janitor is still running
-    _premises, _lock = None, threading.Lock()
+    """A forked copy must neither clear its parent's folder nor keep that one's watchdog waiting."""
+    global _current, _lock
+    if _current:
+        _current.release()
+        _inherited.append(_current)  # or Python would warn that the watchdog is still running
+    _current, _lock = None, threading.Lock()
 
 
-atexit.register(clear_up)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_disown)

@@ -13,7 +13,7 @@ from gridproof.processes.messages import Send
 from gridproof.processes.process import Call, Limits, Stopped, Usage, Worker
 from gridproof.processes.resources import usable_cores
 from gridproof.processes.signals import uninterrupted
-from gridproof.processes.threads import AT_WORK, ThreadPool
+from gridproof.processes.threads import RUNNING, ThreadPool
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -24,7 +24,7 @@ PAUSE: Any = object()
 #: A child that grew past this is not kept: it would hold on to the memory.
 _LARGEST_KEPT = 1 << 30
 _IDLE_PER_CORE = 10
-_everyone: set[Worker] = set()
+_workers: set[Worker] = set()
 _idle: list[tuple[object, Worker]] = []
 _lock = threading.Lock()
 
@@ -40,10 +40,10 @@ def run(
     """Run a task in a warm child. Unless it returns, the child and all that it started are killed."""
     if limits.cancel.is_set():
         raise Stopped(Stop.INTERRUPT)
-    usage, habitat = usage or Usage(), _environment(limits.isolated)
+    usage, environment = usage or Usage(), _environment(limits.isolated)
     worker, reusable = None, False
     try:
-        if (worker := _take_idle(habitat)) is None:
+        if (worker := _take_idle(environment)) is None:
             with uninterrupted():
                 worker = _start()
         outcome = worker.run(prepare or Call(_nothing), task, limits, receive, usage)
@@ -52,14 +52,14 @@ def run(
     finally:
         if worker and reusable:
             with _lock:
-                _idle.append((habitat, worker))
+                _idle.append((environment, worker))
         elif worker:
             _stop(worker)
 
 
 def start_early(module: str) -> None:
     """Have a first child start and import a module while the caller is still getting ready."""
-    if not _everyone:
+    if not _workers:
         with uninterrupted():
             _idle.append((_environment(None), _start(module)))
 
@@ -68,25 +68,25 @@ def in_order(
     function: Callable[[Item], Outcome], items: Iterable[Item], jobs: int, cancel: threading.Event
 ) -> Generator[Outcome, None, None]:
     """A lazy, parallel `map`. When it ends, for any reason, `cancel` is set to stop the tasks under way."""
-    with ThreadPool(function, jobs, cancel) as crew:
+    with ThreadPool(function, jobs, cancel) as threads:
         try:
             try:
                 for item in items:
                     if item is not PAUSE:
-                        crew.give(item)
-                    while crew.owed > (0 if item is PAUSE else 2 * jobs) or crew.first_is_done():
-                        yield crew.first()
+                        threads.give(item)
+                    while threads.owed > (0 if item is PAUSE else 2 * jobs) or threads.first_is_done():
+                        yield threads.first()
             except Exception:
                 # Input that goes bad halfway must not cost the answers to what came before.
-                while crew.owed and crew.first_succeeds():
-                    yield crew.first()
+                while threads.owed and threads.first_succeeds():
+                    yield threads.first()
                 raise
-            while crew.owed:
-                yield crew.first()
+            while threads.owed:
+                yield threads.first()
         except KeyboardInterrupt:
-            crew.stop()
-            if crew.first_is_done() and crew.first_succeeds():
-                yield crew.first()  # what the first task had finished when it was stopped
+            threads.stop()
+            if threads.first_is_done() and threads.first_succeeds():
+                yield threads.first()  # what the first task had finished when it was stopped
             raise
 
 
@@ -94,13 +94,13 @@ def as_finished(
     function: Callable[[Item], Outcome], items: Iterable[Item], jobs: int, cancel: threading.Event
 ) -> Generator[Outcome, None, None]:
     """The same in any order, so that a slow task holds no other back."""
-    with ThreadPool(function, jobs, cancel) as crew:
+    with ThreadPool(function, jobs, cancel) as threads:
         for item in items:
-            crew.give(item)
-            if crew.owed == jobs:
-                yield crew.soonest()
-        while crew.owed:
-            yield crew.soonest()
+            threads.give(item)
+            if threads.owed == jobs:
+                yield threads.soonest()
+        while threads.owed:
+            yield threads.soonest()
 
 
 def _environment(label: str | None) -> object:
@@ -108,48 +108,48 @@ def _environment(label: str | None) -> object:
     return os.getcwd(), os.environ.get("PATH"), os.environ.get("GRIDPROOF_CACHE_DIR"), tuple(sys.path), label  # noqa: PTH109
 
 
-def _take_idle(habitat: object) -> Worker | None:
+def _take_idle(environment: object) -> Worker | None:
     while True:
         with _lock:
-            if entry := next((entry for entry in reversed(_idle) if entry[0] == habitat), None):
+            if entry := next((entry for entry in reversed(_idle) if entry[0] == environment), None):
                 _idle.remove(entry)
             elif len(_idle) >= _IDLE_PER_CORE * usable_cores():
                 entry = _idle.pop(0)
             else:
                 return None
-        if entry[0] == habitat and entry[1].fit:
+        if entry[0] == environment and entry[1].fit:
             return entry[1]
         _stop(entry[1])
 
 
 def _start(preload: str = "gridproof") -> Worker:
     with _lock:
-        _everyone.add(worker := Worker(preload))
+        _workers.add(worker := Worker(preload))
     return worker
 
 
 def _stop(worker: Worker) -> None:
     worker.kill()
-    _everyone.discard(worker)
+    _workers.discard(worker)
 
 
 def _nothing(send: object) -> None:
     pass
 
 
-def dismiss_all() -> None:
+def stop_all() -> None:
     with _lock:
         _idle.clear()
-    for worker in list(_everyone):
+    for worker in list(_workers):
         _stop(worker)
 
 
 @atexit.register
 def _at_exit() -> None:
     with suppress(KeyboardInterrupt):
-        for crew in list(AT_WORK):  # those of iterators that were never finished
-            crew.stop()
-        dismiss_all()
+        for threads in list(RUNNING):  # those of iterators that were never finished
+            threads.stop()
+        stop_all()
 
 
 def _disown_all() -> None:
@@ -157,8 +157,8 @@ def _disown_all() -> None:
     global _lock
     _lock = threading.Lock()
     _idle.clear()
-    _everyone.clear()
-    AT_WORK.clear()
+    _workers.clear()
+    RUNNING.clear()
 
 
 if hasattr(os, "register_at_fork"):

@@ -42,7 +42,8 @@ def cores_granted(root: str = "/") -> int | None:
         for files in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
             with suppress(OSError, ValueError):  # no quota is written "max" in v2, and -1 in v1
                 quota, period = (int(word) for file in files for word in (group / file).read_text().split())
-                quotas += [ceil(quota / period)] if quota > 0 else []
+                if quota > 0:
+                    quotas.append(ceil(quota / period))
     return min(quotas, default=None)
 
 

@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 
-AT_WORK: set["ThreadPool[Any, Any]"] = set()
+RUNNING: set["ThreadPool[Any, Any]"] = set()
 
 
 class _Ending(NamedTuple):
@@ -32,13 +32,13 @@ class ThreadPool(Generic[Item, Outcome]):
         self._function, self._size, self._cancel = function, size, cancel
         self._threads: list[threading.Thread] = []
         self._todo: SimpleQueue[tuple[int, Item] | None] = SimpleQueue()
-        self._bell: SimpleQueue[None] = SimpleQueue()
+        self._finished: SimpleQueue[None] = SimpleQueue()
         self._endings: dict[int, _Ending] = {}
         self._given = self._taken = 0
         self._stopping = False
 
     def __enter__(self) -> Self:
-        AT_WORK.add(self)
+        RUNNING.add(self)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -75,7 +75,7 @@ class ThreadPool(Generic[Item, Outcome]):
 
     def stop(self) -> None:
         with uninterrupted():
-            AT_WORK.discard(self)
+            RUNNING.discard(self)
             self._stopping = True
             self._cancel.set()
             for _ in self._threads:
@@ -87,7 +87,7 @@ class ThreadPool(Generic[Item, Outcome]):
     def _await(self, condition: Callable[[], bool]) -> None:
         while not condition():
             with suppress(Empty):  # a signal that another thread caught would not end a wait with no limit
-                self._bell.get(timeout=0.1)
+                self._finished.get(timeout=0.1)
 
     def _take(self, number: int) -> Outcome:
         outcome, error = self._endings[number]
@@ -104,4 +104,4 @@ class ThreadPool(Generic[Item, Outcome]):
                 self._endings[number] = _Ending(self._function(item))
             except BaseException as error:  # it is raised again in the thread that takes the outcome
                 self._endings[number] = _Ending(error=error)
-            self._bell.put(None)
+            self._finished.put(None)

@@ -1,1 +1,1 @@
-"""Plumbing that knows no puzzle: atomic files, columns of text, compiling."""
+"""Plumbing that knows no puzzle: files, stored JSON, plug-ins, parameters and columns of text."""

@@ -38,7 +38,9 @@ class Parameter(NamedTuple):
         if self.choices:
             return f"one of {', '.join(self.choices)}"
         noun = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}[self.kind]
-        return noun + f" from {self.low}" * (self.low > -inf) + f" up to {self.high}" * (self.high < inf)
+        least = f" from {self.low}" if self.low > -inf else ""
+        most = f" up to {self.high}" if self.high < inf else ""
+        return noun + least + most
 
 
 def as_text(value: object) -> str:

@@ -7,12 +7,15 @@ import runpy
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 from support import ROOT, UNIQUE, running, stopped, wait_until
 
 import gridproof as gp
+from gridproof.processes.cleanup import temporary_folder
+from gridproof.processes.signals import interruptible
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 INTERRUPTS = runpy.run_path(str(ROOT / "benchmarks/interrupts.py"))
@@ -115,3 +118,15 @@ def test_ctrl_c_is_not_lost_in_an_import_or_a_finaliser(write, tmp_path, moment)
     write(HOSTILE.format(moment), "program.py")
     ran = subprocess.run([sys.executable, "-c", "import program"], cwd=tmp_path, capture_output=True, text=True)
     assert (ran.stdout, ran.stderr) == ("interrupted\n", "")
+
+
+def test_ctrl_c_just_as_a_temporary_folder_is_closed_is_no_failed_write(monkeypatch):
+    def close_and_interrupt(descriptor, close=os.close):
+        close(descriptor)
+        monkeypatch.undo()
+        signal.raise_signal(signal.SIGINT)
+
+    folder = temporary_folder()
+    with pytest.raises(KeyboardInterrupt), interruptible(last_act=False), folder:
+        monkeypatch.setattr(os, "close", close_and_interrupt)
+    assert not Path(folder.name).exists()

@@ -47,7 +47,7 @@ def installed(tmp_path_factory):
     def forget():
         for found in (kinds, catalog.backends, catalog.encoders):
             found.cache_clear()
-        pool.dismiss_all()
+        pool.stop_all()
 
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(folder)
