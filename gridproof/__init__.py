@@ -4,6 +4,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+__version__ = "0.3.0"
+
 if not (Path(__file__).parent / "solvers").is_dir():  # a checkout keeps the plug-ins beside the core
     __path__.append(str(Path(__file__).parents[1]))
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
+import gridproof
 from gridproof.errors import InputError
 from gridproof.support.files import require_apart
 
@@ -32,7 +33,7 @@ SUDOKU_COMMANDS = {
     "book": "set puzzles as a PDF that is ready to print",
 }
 _EXITS = """exit codes: 0 answered; 1 the answer is no; 2 bad input; 3 a limit left the question open;
-4 a backend crashed or was wrong; 130 interrupted"""
+4 a crash, or a wrong backend; 130 interrupted"""
 _INPUTS = ("source", "board", "instance", "instances", "sources", "model", "answer", "against", "predictions")
 _OUTPUTS = ("certificate", "picture", "plot", "output")
 
@@ -61,18 +62,10 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:
-        from importlib.metadata import version
-
-        print("gridproof", version("gridproof"))
-        parser.exit()
-
-
 def parse(words: Sequence[str] | None) -> argparse.Namespace:
     about = "N-diagonal and Sudoku puzzles, with every answer checked."
     top = _Parser(prog="gridproof", description=about, epilog=_EXITS)
-    top.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    top.add_argument("--version", action="version", version=f"gridproof {gridproof.__version__}")
     top.add_commands(COMMANDS)
     given = vars(arguments := top.parse_args(words))
     inputs = [each for value in map(given.get, _INPUTS) for each in (value if isinstance(value, list) else [value])]

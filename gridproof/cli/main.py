@@ -27,27 +27,42 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with interruptible(last_act=arguments is None):
             return _run(arguments)
-    except GridproofError as error:
-        say(f"gridproof: {error}")
-        return exits.code_of_error(error)
-    except MemoryError:
-        say("gridproof: out of memory")
-        return exits.LEFT_OPEN
-    except KeyboardInterrupt:
+    except BaseException as error:
+        if isinstance(error, SystemExit) and not error.code:  # as after --help
+            raise
+        code, message = _ending(error)
         with suppress(OSError):  # after SIGHUP there may be no terminal
-            say("gridproof: interrupted")
-        return exits.INTERRUPTED
-    except OSError as error:
-        # What is still buffered cannot be written either, and Python would complain of that as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return exits.ANSWERED
-        say(f"gridproof: cannot write the output: {error.strerror or error}")
-        return exits.BAD_INPUT
+            if message:
+                say(f"gridproof: {message}")
+        return code
+
+
+def _ending(error: BaseException) -> tuple[int, str]:
+    """The exit code and the last words. Left to Python, a crash would exit with 1, which means "no"."""
+    match error:
+        case GridproofError():
+            return exits.code_of_error(error), str(error)
+        case MemoryError():
+            return exits.LEFT_OPEN, "out of memory"
+        case KeyboardInterrupt():
+            return exits.INTERRUPTED, "interrupted"
+        case OSError():
+            # What is still buffered cannot be written either, and Python would complain of that as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if isinstance(error, BrokenPipeError):
+                return exits.ANSWERED, ""
+            return exits.BAD_INPUT, f"cannot write the output: {error.strerror or error}"
+        case _:
+            if sys.flags.dev_mode:
+                sys.excepthook(type(error), error, error.__traceback__)
+            return exits.BACKEND_FAULT, f"crashed with {type(error).__name__}: {error} (PYTHONDEVMODE=1 shows where)"
 
 
 def _own_the_process() -> None:
-    """Savings that a library may not make. Together they are a quarter of a short run."""
+    """What a library may not do. The savings together are a quarter of a short run."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # it was closed before we started
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or importing NumPy starts a thread for each core
     gc.set_threshold(100_000)  # importing makes many objects, and no garbage
     atexit.register(gc.freeze)  # the system takes the memory back faster than a last collection does

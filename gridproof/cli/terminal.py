@@ -26,7 +26,7 @@ class Progress:
 
     def restart(self) -> None:
         self._start = time.monotonic()
-        self._due = self._start + (_QUIET_SECONDS if sys.stderr.isatty() else 10)
+        self._due = self._start + (_QUIET_SECONDS if sys.stderr and sys.stderr.isatty() else 10)
 
     def __call__(self, text: str) -> None:
         if (now := time.monotonic()) < self._due:

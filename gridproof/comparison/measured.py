@@ -4,12 +4,12 @@ import platform
 import threading
 from contextlib import suppress
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+import gridproof
 from gridproof.comparison.design import Design
 from gridproof.comparison.matrix import KEY_FIELDS, Key, Trial
 from gridproof.comparison.proofs import proof_verdict
@@ -92,5 +92,5 @@ def machine() -> dict[str, Any]:
         "memory": psutil.virtual_memory().total,
         "system": f"{platform.system()} {platform.machine()}",
         "python": platform.python_version(),
-        "gridproof": metadata.version("gridproof"),
+        "gridproof": gridproof.__version__,
     }

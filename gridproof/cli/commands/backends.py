@@ -3,10 +3,14 @@
 import textwrap
 from argparse import Namespace
 from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
 
 from gridproof.cli import exits, flags
 from gridproof.cli.terminal import show, show_json
 from gridproof.engine import catalog
+
+Entry = dict[str, Any]
 
 
 def declare(flag: flags.Flag) -> None:
@@ -19,29 +23,36 @@ def run(arguments: Namespace) -> int:
 
         folder = compile_kernels()
         show_json({"cache": str(folder)}) if arguments.json else show(f"every kernel is compiled, in {folder}")
+    elif arguments.json:
+        for entry in catalog.inventory():
+            show_json(entry)
     else:
-        _list(arguments)
+        entries = list(catalog.inventory())
+        _list(entries, "backend", _backend_facts)
+        _list(entries, "encoding", _encoding_facts)
     return exits.ANSWERED
 
 
-def _list(arguments: Namespace) -> None:
+def _list(entries: list[Entry], kind: str, facts_of: Callable[[Entry], str]) -> None:
     """Entries that would read the same share a line."""
-    sections: dict[str, dict[str, list[str]]] = {"backend": defaultdict(list), "encoding": defaultdict(list)}
-    for each in catalog.inventory():
-        if arguments.json:
-            show_json(each)
-        elif "backend" in each:
-            takes, abilities = ", ".join(each["takes"]), ", ".join(each["abilities"])
-            facts = f"{each['version'] or 'not installed'}; takes {takes}; {abilities}"
-            sections["backend"][facts].append(each["backend"] + "COMMAND" * each["backend"].endswith(":"))
-        else:
-            facts = f"{each['puzzle']} as {', '.join(each['needs'])}" + "; breaks symmetry" * (
-                not each["keeps_every_solution"]
-            )
-            variants = f"; variants {', '.join(each['variants'])}" * bool(each["variants"])
-            sections["encoding"][facts + variants].append(each["encoding"])
-    for title, groups in {} if arguments.json else sections.items():
-        show(f"{title}s:")
-        for facts, names in groups.items():
-            for text, indent in ((", ".join(names), "  "), (facts, "      ")):
-                show(textwrap.fill(text, 79, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False))
+    names = defaultdict(list)
+    for entry in entries:
+        if name := entry.get(kind):
+            names[facts_of(entry)].append(f"{name}COMMAND" if name.endswith(":") else name)
+    show(f"{kind}s:")
+    for facts, alike in names.items():
+        for text, indent in ((", ".join(alike), "  "), (facts, "      ")):
+            show(textwrap.fill(text, 79, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False))
+
+
+def _backend_facts(entry: Entry) -> str:
+    return f"{entry['version'] or 'not installed'}; takes {', '.join(entry['takes'])}; {', '.join(entry['abilities'])}"
+
+
+def _encoding_facts(entry: Entry) -> str:
+    facts = f"{entry['puzzle']} as {', '.join(entry['needs'])}"
+    if not entry["keeps_every_solution"]:
+        facts += "; breaks symmetry"
+    if entry["variants"]:
+        facts += f"; variants {', '.join(entry['variants'])}"
+    return facts
