@@ -22,7 +22,7 @@ def _cells(board: Diagonals) -> int:
 
 def _small_for_sat(board: Diagonals, question: Question) -> bool:
     """A SAT solver counts one layout at a time."""
-    return _cells(board) <= 25 and board.maximises if question.counting else _cells(board) <= 121
+    return (_cells(board) <= 25 and board.maximises) if question.counting else _cells(board) <= 121
 
 
 def _quick_to_sweep(board: Diagonals, question: Question) -> bool:

@@ -83,10 +83,10 @@ class Search:
         """What each cell may hold once the placed diagonals have ruled out all that would touch them."""
         options = [[BACKSLASH, SLASH, EMPTY] if symbol == "." else [EMPTY] for symbol in drawing]
         for cell, value in enumerate(self.given):
-            row, column = divmod(cell, self.columns)
+            (row, column), other_kind = divmod(cell, self.columns), BACKSLASH + SLASH - value
             for up, right in product((-1, 0, 1), repeat=2) if value else ():
-                in_line = up * right == (1 if value == SLASH else -1)
-                banned = value if in_line else BACKSLASH + SLASH - value if up * right == 0 else None
+                in_line, beside = up * right == (1 if value == SLASH else -1), up * right == 0
+                banned = value if in_line else other_kind if beside else None
                 if 0 <= row + up < self.rows and 0 <= column + right < self.columns:
                     neighbour = cell + up * self.columns + right
                     options[neighbour] = [option for option in options[neighbour] if option != banned]

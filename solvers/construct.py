@@ -31,7 +31,11 @@ class Construct(SearchBackend):
 
 def settles(puzzle: Diagonals) -> bool:
     layout, bound = _constructed(puzzle)
-    size = filled_cells(layout)
+    return is_settled(puzzle, filled_cells(layout), bound)
+
+
+def is_settled(puzzle: Diagonals, size: int, bound: int) -> bool:
+    """Whether a layout of this size and this upper bound leave nothing open."""
     return size == bound if puzzle.target is None else not size < puzzle.target <= bound
 
 

@@ -111,12 +111,9 @@ _States = dict[tuple[int, int], tuple[int, int]]
 
 def _after(states: _States, choice: _Choice, mark: int, budget: int) -> _States:
     closing = sum(bit for bit, _ in choice.closes)
-    left_free = {
-        sum(bit for (bit, _), taken in zip(choice.closes, pattern) if taken): sum(
-            weight for (_, weight), taken in zip(choice.closes, pattern) if not taken
-        )
-        for pattern in product((False, True), repeat=len(choice.closes))
-    }
+    left_free = {0: sum(weight for _, weight in choice.closes)}  # by which of the closing places are taken
+    for bit, weight in choice.closes:
+        left_free |= {taken | bit: free - weight for taken, free in left_free.items()}
     after: _States = {}
     for takes, cost, made in ((0, 0, 0), (choice.takes, choice.waste, mark)):
         for (taken, waste), (ways, example) in states.items():

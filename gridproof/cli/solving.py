@@ -18,7 +18,7 @@ from gridproof.result import Result
 
 def show_result(result: Result[Any], listing: bool) -> None:
     for solution in result.found:
-        show(solution_text(result.puzzle.filled(solution)) + "\n" * listing)
+        show(solution_text(result.puzzle.filled(solution)), end="\n\n" if listing else "\n")
     show(result)
 
 

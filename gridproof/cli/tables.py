@@ -37,9 +37,10 @@ def tabulate(arguments: Namespace) -> int:
                 if form == "json":
                     show_json(result.to_json())
                 elif form == "csv":
-                    show(f"{CSV_HEADER}\n" * (len(table.rows) == 1) + row.csv())
-                for remark in () if form == "json" else result.notes if result.stopped else result.caveats:
-                    say(f"{row.rows}x{row.columns}: {remark}")
+                    show(row.csv() if len(table.rows) > 1 else f"{CSV_HEADER}\n{row.csv()}")
+                if form != "json":
+                    for remark in result.notes if result.stopped else result.caveats:
+                        say(f"{row.rows}x{row.columns}: {remark}")
                 pictures.add([result])
                 code = max(code, exits.code_of(result))
                 PROGRESS(plural(len(table.rows), "board"))

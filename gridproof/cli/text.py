@@ -26,7 +26,7 @@ def board_text(layout: Diagonals) -> str:
     """Unless a terminal is reading, it is the form of a board file."""
     if not can_draw() or layout.columns > (room := shutil.get_terminal_size().columns):
         return str(layout)
-    symbol, gap = {key: styled(*look) for key, look in _FANCY.items()}, " " * (2 * layout.columns <= room)
+    symbol, gap = {key: styled(*look) for key, look in _FANCY.items()}, " " if 2 * layout.columns <= room else ""
     return "\n".join(gap.join(map(symbol.__getitem__, row)) for row in layout.board)
 
 

@@ -41,18 +41,15 @@ class Answers:
     backend: str
     seconds: float
 
-    def status(self, count: int) -> Status:
-        one = Status.UNIQUE if self.limit > 1 else Status.SOLVED
-        return (Status.IMPOSSIBLE, one, Status.MULTIPLE)[count]
-
     def __len__(self) -> int:
         return len(self.batch)
 
     def __getitem__(self, index: int) -> Result[Any]:
         puzzle, count = self.batch[index], int(self.counts[index])
+        statuses = Status.IMPOSSIBLE, Status.UNIQUE if self.limit > 1 else Status.SOLVED, Status.MULTIPLE
         return Result(
             puzzle,
-            self.status(count),
+            statuses[count],
             found=tuple(solution.tobytes() for solution in self.solutions[:count, index]),
             complete=count < self.limit,
             backend=self.backend,
@@ -73,21 +70,7 @@ class Answers:
 def solve_batch(batch: Batch, plan: Plan, options: Options, *, here: bool) -> Answers:
     """In this process, or in a child. The whole batch has the time of one puzzle; past that, `Stopped` is raised."""
     limit, bare = 1 if options.first else 2, Batch(batch.box, batch.givens, batch.marks)
-    try:
-        counts, solutions, seconds = (_here if here else _in_child)(bare, limit, plan, options)
-        require_right(batch, counts, solutions, limit)
-    except BackendError as error:
-        raise blamed(plan, error) from None
-    return Answers(batch, counts, solutions, limit, plan.backend.name, seconds)
-
-
-def needs_no_child(plan: Plan, memory: int) -> bool:
-    """Only the backend's own class can vouch for it: a subclass may solve in some other way."""
-    return "solve_many_watched" in vars(type(plan.backend)) and memory >= _AMPLE_MEMORY
-
-
-def _here(batch: Batch, limit: int, plan: Plan, options: Options) -> tuple[Any, Any, float]:
-    start = time.monotonic()
+    start, usage = time.monotonic(), Usage()
 
     def watch() -> None:
         if options.cancel.is_set():
@@ -95,17 +78,25 @@ def _here(batch: Batch, limit: int, plan: Plan, options: Options) -> tuple[Any, 
         if options.timeout is not None and time.monotonic() - start > options.timeout:
             raise Stopped(Stop.TIMEOUT)
 
-    counts, solutions = cast(_Watched, plan.backend).solve_many_watched(batch, limit, watch)
-    return counts, solutions, time.monotonic() - start
+    try:
+        if here:
+            counts, solutions = cast(_Watched, plan.backend).solve_many_watched(bare, limit, watch)
+            usage.seconds = time.monotonic() - start
+        else:
+            work, load = Call(_solve, (plan.backend, bare, limit)), Call(task.load, (plan, False))
+            counts, solutions = pool.run(work, options.limits, prepare=load, usage=usage)
+        _require_right(batch, counts, solutions, limit)
+    except BackendError as error:
+        raise blamed(plan, error) from None
+    return Answers(batch, counts, solutions, limit, plan.backend.name, usage.seconds)
 
 
-def _in_child(batch: Batch, limit: int, plan: Plan, options: Options) -> tuple[Any, Any, float]:
-    work, usage = Call(_solve, (plan.backend, batch, limit)), Usage()
-    counts, solutions = pool.run(work, options.limits, prepare=Call(task.load, (plan, False)), usage=usage)
-    return counts, solutions, usage.seconds
+def needs_no_child(plan: Plan, memory: int) -> bool:
+    """Only the backend's own class can vouch for it: a subclass may solve in some other way."""
+    return "solve_many_watched" in vars(type(plan.backend)) and memory >= _AMPLE_MEMORY
 
 
-def require_right(batch: Batch, counts: NDArray[Any], solutions: Grids, limit: int) -> None:
+def _require_right(batch: Batch, counts: NDArray[Any], solutions: Grids, limit: int) -> None:
     shaped = counts.shape == (len(batch),) and solutions.shape == (limit, *batch.givens.shape)
     if not shaped or solutions.dtype != np.uint8 or counts.min() < 0 or counts.max() > limit:
         raise WrongAnswer("its arrays do not have the promised shape")

@@ -32,7 +32,8 @@ def solve_distinct(puzzle: P, plan: Plan, options: Options, solve: Solve) -> Res
     if limit and result.count and result.count >= limit:
         result = replace(result, count=limit, complete=False)
     if whole.complete and whole.count:
-        result = result.noting(f"{plural(whole.count, puzzle.solution_noun)} in all; {_symmetries(order)}")
+        symmetries = "the instance has no symmetry" if order == 1 else f"counted up to {order} symmetries"
+        result = result.noting(f"{plural(whole.count, puzzle.solution_noun)} in all; {symmetries}")
     return replace(result, seconds=time.monotonic() - start)
 
 
@@ -43,7 +44,8 @@ def _from_what_was_seen(whole: Result[P], order: int, limit: int | None) -> Resu
     classes: dict[bytes, bytes] = {}
     for solution in whole.found:
         classes.setdefault(min(whole.puzzle.images(solution)), solution)
-    count, all_seen = max(len(classes), -(-whole.count // order)), len(whole.found) == whole.count
+    fewest = (whole.count + order - 1) // order  # if every class were as large as can be
+    count, all_seen = max(len(classes), fewest), len(whole.found) == whole.count
     found = tuple(classes.values())[:limit]
     return replace(whole, found=found, count=min(count, limit or count), complete=whole.complete and all_seen)
 
@@ -73,7 +75,3 @@ def _by_burnside(result: Result[P], in_all: int, parts: Iterator[Result[Any]]) -
     if remainder:
         raise WrongAnswer(f"the counts for the symmetries, {unchanged}, contradict Burnside's lemma")
     return replace(result, count=classes, complete=True)
-
-
-def _symmetries(order: int) -> str:
-    return "the instance has no symmetry" if order == 1 else f"counted up to {order} symmetries"

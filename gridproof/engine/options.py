@@ -75,9 +75,8 @@ class Options:
         require_whole("memory", self.memory, 1)
         require_whole("limit", self.limit, 1)
         require(type(self.count) is not int, "count is True or False; to stop counting at a number, add limit=")
-        require(
-            self.first + self.count + self.every <= 1, "ask for only one of: the first solution, a count, a listing"
-        )
+        questions = self.first + self.count + self.every
+        require(questions <= 1, "ask for only one of: the first solution, a count, a listing")
         require(self.limit is None or self.count or self.every, "a limit needs a count or a listing")
         require(not self.distinct or self.count or self.every, "distinct needs a count or a listing")
         object.__setattr__(self, "jobs", self.jobs or usable_cores())

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import count
 
 from gridproof.contracts import Ability, Backend, Run, SatBackend, Session
@@ -26,25 +26,20 @@ def maximise(backend: SatBackend, cnf: Cnf, run: Run) -> None:
             run.bound(bound := wanted - 1)
             continue
         run.found(model)
-        true = _true_literals(model, tally.literals)
-        best = (tally.constant - sum(literal in true for literal in tally.literals)) // tally.scale
+        true = set(model)  # a variable that the model leaves out is false
+        holding = sum((abs(literal) in true) == (literal > 0) for literal in tally.literals)
+        best = (tally.constant - holding) // tally.scale
         if best < wanted:
             raise WrongAnswer(f"asked for at least {wanted}, it gave {best}")
 
 
 def solutions(backend: SatBackend, cnf: Cnf, limit: int | None, run: Run) -> None:
-    if Ability.INCREMENTAL in backend.abilities:
-        with opened(backend, cnf, run) as session:
-            _enumerate(session, cnf, limit, run)
-    else:
-        _enumerate(_Restarting(backend, cnf, run), cnf, limit, run)
-
-
-def _enumerate(session: Session, cnf: Cnf, limit: int | None, run: Run) -> None:
     """Report models that differ in a primary variable."""
-    for model in _models(session, limit if cnf.primary else 1, run):
-        true = set(model)
-        session.add([-v if v in true else v for v in cnf.primary])
+    incremental = Ability.INCREMENTAL in backend.abilities
+    with opened(backend, cnf, run) if incremental else nullcontext(_Restarting(backend, cnf, run)) as session:
+        for model in _models(session, limit if cnf.primary else 1, run):
+            true = set(model)
+            session.add([-v if v in true else v for v in cnf.primary])
 
 
 def _models(session: Session, limit: int | None, run: Run, assumptions: Sequence[int] = ()) -> Iterator[Sequence[int]]:
@@ -103,12 +98,6 @@ def seeded(backend: Backend, cnf: Cnf, run: Run) -> Cnf:
         shuffled.clauses = [clause[::-1] if generator.getrandbits(1) else clause for clause in cnf.clauses]
         generator.shuffle(shuffled.clauses)
     return shuffled
-
-
-def _true_literals(model: Sequence[int], literals: Sequence[int]) -> set[int]:
-    """A model may leave variables out; they are false."""
-    true = set(model)
-    return true | {literal for literal in literals if literal < 0 and -literal not in true}
 
 
 class _Restarting(Session):

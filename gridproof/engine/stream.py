@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, groupby, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from gridproof.contracts import Ability
 from gridproof.engine.batches import Answers, needs_no_child, solve_batch
@@ -59,7 +59,7 @@ class _Stream(NamedTuple):
 
     def jobs(self, piece: Piece) -> Iterable[_Job]:
         if piece is pool.PAUSE:
-            return [pool.PAUSE]
+            return [cast(_Job, piece)]
         if isinstance(piece, Unreadable):
             return [(piece, None)]
         plan = self._plan(piece)

@@ -27,11 +27,9 @@ class Row(NamedTuple):
     @classmethod
     def of(cls, result: Result[Any]) -> "Row":
         require(isinstance(getattr(result, "puzzle", None), Diagonals), "a table is made of the results for boards")
-        size, counted = (result.puzzle.rows, result.puzzle.columns), result.count is not None
-        complete = result.complete if counted else None
-        return cls(
-            *size, str(result.status), result.diagonals, result.upper_bound, result.count, complete, result.evidence
-        )
+        board, complete = result.puzzle, None if result.count is None else result.complete
+        found = str(result.status), result.diagonals, result.upper_bound, result.count
+        return cls(board.rows, board.columns, *found, complete, result.evidence)
 
     @property
     def value(self) -> int | None:
@@ -95,11 +93,11 @@ class BoardTable:
             cells = {(row.rows, row.columns): _cell(row) for row in self.rows}
             lines = [[str(rows), *(cells.get((rows, columns), "") for columns in widths)] for rows in heights]
             return "\n".join(aligned([["", *map(str, widths)], *lines], right=range(len(widths) + 1)))
-        counted = any(row.count is not None for row in self.rows)
-        lines = [[f"{row.rows}x{row.columns}", _span(row), *[_cell(row)] * counted, row.status] for row in self.rows]
-        return "\n".join(
-            aligned([["board", "diagonals", *["layouts"] * counted, "status"], *lines], range(2 + counted))
-        )
+        lines = [["board", "diagonals", "layouts", "status"]]
+        lines += ([f"{row.rows}x{row.columns}", _span(row), _cell(row), row.status] for row in self.rows)
+        if all(row.count is None for row in self.rows):
+            lines = [[board, diagonals, status] for board, diagonals, _, status in lines]
+        return "\n".join(aligned(lines, right=range(len(lines[0]) - 1)))
 
     __repr__ = __str__
 
@@ -111,4 +109,4 @@ def _span(row: Row) -> str:
 
 
 def _cell(row: Row) -> str:
-    return _span(row) if row.count is None else str(row.count) + "+" * (not row.complete)
+    return _span(row) if row.count is None else str(row.count) if row.complete else f"{row.count}+"

@@ -25,7 +25,7 @@ _SYMBOLS = bytes.maketrans(bytes([EMPTY, BACKSLASH, SLASH]), b".\\/")
 class Diagonals(Puzzle):
     r"""A board drawn top row first: `.` free, `/` and `\` placed, `#` blocked.
 
-    With a `target` the aim is exactly that many diagonals; without one, as many as fit.
+    With a `target` the goal is exactly that many diagonals; without one, as many as fit.
     """
 
     board: Sequence[str]
@@ -36,21 +36,17 @@ class Diagonals(Puzzle):
 
     def __post_init__(self) -> None:
         lines = self.board.split() if isinstance(self.board, str) else self.board
-        require(
-            isinstance(lines, list | tuple) and all(isinstance(line, str) for line in lines),
-            "a board is a list of strings; for an empty one use Diagonals.empty(rows, columns)",
-        )
+        are_rows = isinstance(lines, list | tuple) and all(isinstance(line, str) for line in lines)
+        require(are_rows, "a board is a list of strings; for an empty one use Diagonals.empty(rows, columns)")
         object.__setattr__(self, "board", tuple(lines))
         _require_size(self.rows, self.columns if lines else 0)
         for row, line in enumerate(lines):
-            if strangers := set(line) - set(".\\/#"):
-                column = min(map(line.index, strangers))
+            if unknown := set(line) - set(".\\/#"):
+                column = min(map(line.index, unknown))
                 raise InputError(f"unknown symbol {line[column]!r} at {cell_name(row, column)}; use . / \\ #")
             require(len(line) == self.columns, f"row {row + 1} has {len(line)} cells, {self.columns} expected")
-        require(
-            self.target is None or (type(self.target) is int and self.target >= 0),
-            f"a target is a whole number from 0 up, not {self.target!r}",
-        )
+        is_target = self.target is None or (type(self.target) is int and self.target >= 0)
+        require(is_target, f"a target is a whole number from 0 up, not {self.target!r}")
 
     @classmethod
     def empty(cls, rows: int, columns: int | None = None, *, target: int | None = None) -> Self:
@@ -238,7 +234,5 @@ class SymmetricLayouts(Diagonals):
 def _require_size(rows: int, columns: int) -> None:
     for side in (rows, columns):
         require(hasattr(side, "__index__"), f"a side is a whole number, not {side!r}; for text use read_board")
-    require(
-        all(1 <= side <= MAX_SIDE for side in (rows, columns)),
-        f"a board has 1 to {MAX_SIDE} rows and columns, not {rows}x{columns}",
-    )
+    fits = 1 <= rows <= MAX_SIDE and 1 <= columns <= MAX_SIDE
+    require(fits, f"a board has 1 to {MAX_SIDE} rows and columns, not {rows}x{columns}")

@@ -42,9 +42,8 @@ class Relaxation:
 
     def copy(self) -> Self:
         twin = copy(self)
-        twin.fractions, twin.weights, twin.ring_weights = map(
-            np.copy, (self.fractions, self.weights, self.ring_weights)
-        )
+        twin.fractions, twin.weights = self.fractions.copy(), self.weights.copy()
+        twin.ring_weights = self.ring_weights.copy()
         return twin
 
     def improve(self, steps: int, bonus: Array | float = 0) -> None:

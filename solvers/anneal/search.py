@@ -14,6 +14,7 @@ from gridproof.puzzles.diagonals import Diagonals
 from gridproof.support.files import replacing
 
 from .._lattice import Lattice, counting_bound
+from ..construct import is_settled
 from .places import Places
 from .relaxation import Relaxation
 from .walk import annealed, merged
@@ -25,11 +26,11 @@ _CELLS_A_SECOND, _MOST_SECONDS = 250, 10
 _WALK_COST, _RELAXING_COST, _RING_COST = 25e-9, 0.6e-9, 4e-6
 
 #: The guide counts the best layout's diagonals for this much more, and so departs from it only where that may pay.
-_LOYALTY = 0.01
+_BEST_BONUS = 0.01
 _GUIDE_STEPS, _BOUND_STEPS = 200, 300
 #: A diagonal's appeal is exp(trust * fraction). Open boards like much trust and cluttered ones little, so it varies.
 _TRUST = (0.6, 2.6)
-_COLDNESS = np.append(np.linspace(4, 9, 15), 20)
+_INVERSE_TEMPERATURES = np.append(np.linspace(4, 9, 15), 20)
 _STEPS_A_POINT, _LEAST_STEPS = 2, 5000
 
 
@@ -44,11 +45,10 @@ class Search:
 
     def settle(self) -> None:
         """Return once the maximum is proved, or the target is met or out of reach."""
-        run, target = self.run, self.puzzle.target
         usual = min(len(self.puzzle.givens) / _CELLS_A_SECOND, _MOST_SECONDS)
-        effort = run.effort or (usual if run.deadline is None else inf)
+        effort = self.run.effort or (usual if self.run.deadline is None else inf)
         for cost in self.improvements():
-            if self.size == self.bound if target is None else not self.size < target <= self.bound:
+            if is_settled(self.puzzle, self.size, self.bound):
                 return
             if (effort := effort - cost) < 0:
                 raise GaveUp(f"anneal stopped at its effort limit, between {self.size} and {self.bound} diagonals")
@@ -85,18 +85,18 @@ class Search:
 
     def _anneal(self, guide: Relaxation) -> float:
         self.run.progress("annealing")
-        guide.improve(_GUIDE_STEPS, np.float32(_LOYALTY) * self.best)
+        guide.improve(_GUIDE_STEPS, np.float32(_BEST_BONUS) * self.best)
         steps, walks = max(_STEPS_A_POINT * self.board.points, _LEAST_STEPS), self.run.threads
 
         def walk(trust: float, seed: int) -> Array:
-            return annealed(self.board, np.exp(trust * (guide.fractions - 1)), _COLDNESS, steps, seed)
+            return annealed(self.board, np.exp(trust * (guide.fractions - 1)), _INVERSE_TEMPERATURES, steps, seed)
 
         trusts, seeds = self.random.uniform(*_TRUST, walks).tolist(), self.random.integers(1 << 62, size=walks).tolist()
         with ThreadPoolExecutor(walks) as threads:
             for drawn in threads.map(walk, trusts, seeds):
                 self._offer(drawn)
         self.run.statistics({"walks": walks})
-        return _RELAXING_COST * _GUIDE_STEPS * guide.entries + _WALK_COST * steps * len(_COLDNESS)
+        return _RELAXING_COST * _GUIDE_STEPS * guide.entries + _WALK_COST * steps * len(_INVERSE_TEMPERATURES)
 
     def _offer(self, drawn: Array) -> None:
         lattice, target = self.lattice, self.puzzle.target

@@ -21,19 +21,12 @@ class _State(NamedTuple):
     position: Array
 
 
-def annealed(board: Places, appeal: Array, coldness: Array, steps: int, seed: int) -> Array:
-    """From an empty board, take so many steps at each coldness. Diagonals oust each other by their `appeal`."""
+def annealed(board: Places, appeal: Array, inverse_temperatures: Array, steps: int, seed: int) -> Array:
+    """From an empty board, take so many steps at each temperature. Diagonals replace each other by their `appeal`."""
     holder, position = np.full(len(board.rivals), NONE, np.int32), np.zeros(board.points, np.int32)
     position[board.ends] = np.arange(len(board.ends))
-    _walk(
-        board.taken_by,
-        board.rivals,
-        appeal,
-        _State(holder, board.ends.copy(), position),
-        np.exp(-coldness),
-        steps,
-        seed,
-    )
+    state = _State(holder, board.ends.copy(), position)
+    _walk(board.taken_by, board.rivals, appeal, state, np.exp(-inverse_temperatures), steps, seed)
     drawn = np.zeros_like(board.open)
     drawn[holder[holder != NONE]] = True
     return drawn

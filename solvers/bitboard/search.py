@@ -143,6 +143,3 @@ def _write(board: Array, lane: int, solution: Array) -> None:
             cells = np.int64(board[3 * digit + band, lane])
             for _ in range(3):
                 solution[27 * band + lowest_bit(cells)], cells = digit + 1, cells & cells - 1
-
-
-_aligned, _guess = aligned, guess

@@ -11,21 +11,21 @@ from gridproof.kernels.kernel import instruction
 _WORTH_SHARING = 8192
 
 
-class ThreadPool:
+class ParallelFor:
     """Threads that run a kernel over the parts of a range."""
 
     def __init__(self, threads: int) -> None:
         self.threads = threads
-        self._helpers = ThreadPoolExecutor(max(threads - 1, 1))
+        self._others = ThreadPoolExecutor(max(threads - 1, 1))
 
-    def share(self, kernel: Callable[..., None], items: int, *arguments: Any) -> None:
+    def run(self, kernel: Callable[..., None], items: int, *arguments: Any) -> None:
         """Call `kernel(start, stop, *arguments)` so as to cover `range(items)`."""
         parts = min(self.threads, items // _WORTH_SHARING)
         if parts < 2:
             kernel(0, items, *arguments)
             return
         cuts = [items * part // parts for part in range(parts + 1)]
-        shared = [self._helpers.submit(kernel, *span, *arguments) for span in pairwise(cuts[1:])]
+        shared = [self._others.submit(kernel, *span, *arguments) for span in pairwise(cuts[1:])]
         kernel(0, cuts[1], *arguments)
         for part in shared:
             part.result()

@@ -13,7 +13,7 @@ from gridproof.support.files import blaming
 from .._lattice import Lattice, counting_bound
 from .._weave import best_layout
 from . import checkpoint
-from .atomics import ThreadPool
+from .atomics import ParallelFor
 from .counting import count_layouts
 from .diagram import Diagram
 from .forest import Forest
@@ -31,7 +31,7 @@ class Board:
         # The cost grows with the width alone, and transposing changes no diagonal's kind.
         self.transposed = puzzle.columns > puzzle.rows
         self.allowed = self.lattice.allowed.T if self.transposed else self.lattice.allowed
-        self.crew = ThreadPool(run.threads)
+        self.parallel = ParallelFor(run.threads)
         self.effort_left = run.effort or inf
 
     def maximise(self) -> None:
@@ -56,7 +56,8 @@ class Board:
         assert self.puzzle.target is not None
         if self.meet_target():
             chain = self._chain(self.allowed[:-1], "for counting")
-            forest, wanted = (Forest(len(chain[0].levels), self.crew), self.puzzle.target - self.lattice.placed_count)
+            forest = Forest(len(chain[0].levels), self.parallel)
+            wanted = self.puzzle.target - self.lattice.placed_count
             self.run.counted(count_layouts(chain, self.allowed, wanted, forest, self.run.progress))
 
     def _best(self) -> tuple[int, Array]:
@@ -67,7 +68,7 @@ class Board:
         bottom = top[: len(lower) + 1] if self.puzzle.is_empty else self._chain(lower, "from the bottom")
         self._leave_proof(top, [] if self.puzzle.is_empty else bottom)
         self.run.progress("joining the halves")
-        most, to_top = join(top[-1], bottom[-1], self.crew)
+        most, to_top = join(top[-1], bottom[-1], self.parallel)
         self.run.progress("walking back")
         to_bottom = [not given for given in to_top]
         layout = np.vstack([walk_back(top, upper, to_top), _upside_down(walk_back(bottom, lower, to_bottom))])
@@ -76,12 +77,14 @@ class Board:
     def _chain(self, rows: Array, direction: str, rest: Array | None = None) -> list[Diagram]:
         """The diagrams after 0, 1, ... of these rows. Given the board's `rest`, each row tightens the bound."""
         points, folder = self.allowed.shape[1] + 1, self.run.checkpoint
-        chain, forest = [Diagram.zero(points)], Forest(points, self.crew)
+        chain, forest = [Diagram.zero(points)], Forest(points, self.parallel)
         for done in range(1, len(rows) + 1):
             self.run.progress(f"row {done} of {len(rows)} {direction}, {chain[-1].size:,} nodes")
             diagram = checkpoint.load(folder, rows[:done]) if folder else None
             if diagram is None:
-                self._spend(_NODE_COST * chain[-1].size + _POINT_COST * points)
+                self.effort_left -= _NODE_COST * chain[-1].size + _POINT_COST * points
+                if self.effort_left < 0:
+                    raise GaveUp("the sweep stopped at its effort limit")
                 diagram = step(chain[-1], rows[done - 1], forest)
                 self.run.statistics({"rows": 1, "nodes": diagram.size})
                 if folder:
@@ -90,11 +93,6 @@ class Board:
             if rest is not None and self.puzzle.maximises:
                 self.run.bound(self.lattice.placed_count + diagram.best + counting_bound(rest[done:]))
         return chain
-
-    def _spend(self, effort: float) -> None:
-        self.effort_left -= effort
-        if self.effort_left < 0:
-            raise GaveUp("the sweep stopped at its effort limit")
 
     def _leave_proof(self, top: list[Diagram], bottom: list[Diagram]) -> None:
         if folder := self.run.diagrams:

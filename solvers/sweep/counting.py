@@ -14,7 +14,7 @@ import numpy as np
 from gridproof.kernels.kernel import Array, kernel
 from gridproof.puzzles.diagonals import BACKSLASH, SLASH
 
-from .atomics import ThreadPool
+from .atomics import ParallelFor
 from .diagram import Diagram, unpack_one
 from .forest import NODE, Forest
 from .step import sweep_row
@@ -30,7 +30,7 @@ def count_layouts(
 ) -> int:
     rows, columns = allowed.shape
     states, counts = np.array([(2 << columns) - 1]), np.ones((1, 1), np.int64)
-    table = Table(forest.crew)
+    table = Table(forest.parallel)
     for row in reversed(range(rows)):
         report(f"counting row {rows - row} of {rows}, {len(states):,} states")
         above = chain[row]
@@ -38,7 +38,7 @@ def count_layouts(
         for point, entry in enumerate(reversed(entries[:-1])):
             successors, parents = _successors(states, point, allowed[row, point])
             levels = [*above.levels[: point + 1], entry, *(table.keys for table in forest.nodes[point + 1 :])]
-            reach = above.base + _most_to_come(successors, levels, point + 1, forest.crew)
+            reach = above.base + _most_to_come(successors, levels, point + 1, forest.parallel)
             missing = target - successors // _DIAGONAL
             successors[(missing < 0) | (missing > reach)] = -1
             states, counts = _merge(successors, parents, counts, table)
@@ -52,20 +52,20 @@ def _successors(states: Array, point: int, allowed: int) -> tuple[Array, Array]:
     """The states after filling one more cell, and the state that each came from."""
     here, right = 1 << point, 2 << point
     empty = np.where(states & _TAKEN, states & ~here & ~_TAKEN, states | here)
-    backslash = np.flatnonzero(states & (_TAKEN | right) == right if allowed & BACKSLASH else [])
+    backslash = np.flatnonzero((states & (_TAKEN | right)) == right if allowed & BACKSLASH else [])
     slash = np.flatnonzero(states & here if allowed & SLASH else [])
     successors = empty, (empty[backslash] & ~here & ~right) + _DIAGONAL, empty[slash] + _TAKEN + _DIAGONAL
     return np.concatenate(successors), np.concatenate([np.arange(len(states)), backslash, slash])
 
 
-def _most_to_come(states: Array, levels: list[Array], point: int, crew: ThreadPool) -> Array:
+def _most_to_come(states: Array, levels: list[Array], point: int, parallel: ParallelFor) -> Array:
     """Follow the upper diagram over the points already passed, then the row's own over the rest."""
     edges = np.zeros_like(states)
     for upper in range(point):
-        crew.share(_descend, len(states), states, upper, levels[upper], edges)
+        parallel.run(_descend, len(states), states, upper, levels[upper], edges)
     edges = (edges & ~NODE) + levels[point][states // _TAKEN & 1, edges & NODE]
     for lower in range(point, len(levels) - 1):
-        crew.share(_descend, len(states), states, lower, levels[lower + 1], edges)
+        parallel.run(_descend, len(states), states, lower, levels[lower + 1], edges)
     return np.asarray(edges >> 32)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from gridproof.kernels.kernel import Array, inline, kernel
 
-from .atomics import ThreadPool, prefetch
+from .atomics import ParallelFor, prefetch
 from .diagram import Diagram, pack_one, unpack_one
 from .table import AHEAD, Table
 
@@ -17,10 +17,10 @@ NODE = ONE - 1
 
 
 class Forest:
-    def __init__(self, points: int, crew: ThreadPool) -> None:
-        self.crew = crew
-        self.nodes = [Table(crew) for _ in range(points)]
-        self._pairs = [Table(crew) for _ in range(points)]
+    def __init__(self, points: int, parallel: ParallelFor) -> None:
+        self.parallel = parallel
+        self.nodes = [Table(parallel) for _ in range(points)]
+        self._pairs = [Table(parallel) for _ in range(points)]
         self._maxima = [np.empty(0, np.int32) for _ in range(points)]
 
     def clear(self) -> None:
@@ -30,14 +30,14 @@ class Forest:
     def branch(self, level: int, closed: Array, open_: Array) -> Array:
         """The functions that are `closed` where this level's point is closed, and `open_` where it is open."""
         nodes = np.empty_like(closed)
-        self.crew.share(_pack_nodes, len(nodes), closed, open_, nodes)
-        self.crew.share(_attach, len(nodes), self.nodes[level].number(nodes), closed, closed, nodes)
+        self.parallel.run(_pack_nodes, len(nodes), closed, open_, nodes)
+        self.parallel.run(_attach, len(nodes), self.nodes[level].number(nodes), closed, closed, nodes)
         return nodes
 
     def maximum(self, level: int, first: Array, second: Array) -> Array:
         pairs = np.empty_like(first)
-        self.crew.share(_pack_pairs, len(pairs), first, second, pairs)
-        self.crew.share(_attach, len(pairs), self._resolve(level, pairs), first, second, pairs)
+        self.parallel.run(_pack_pairs, len(pairs), first, second, pairs)
+        self.parallel.run(_attach, len(pairs), self._resolve(level, pairs), first, second, pairs)
         return pairs
 
     def extract(self, root: int) -> Diagram:
@@ -54,7 +54,7 @@ class Forest:
         """The node of each pair's maximum. Only pairs not met before are split and sent down a level."""
         if level == len(self.nodes):
             return np.zeros(len(pairs), np.int32)
-        table, nodes, share = self._pairs[level], self.nodes[level], self.crew.share
+        table, nodes, run = self._pairs[level], self.nodes[level], self.parallel.run
         known = len(table)
         numbers = table.number(pairs)
         if len(self._maxima[level]) < len(table.keys):
@@ -63,13 +63,13 @@ class Forest:
         if len(fresh := table.keys[known : len(table)]):
             halves, maxima = np.empty(2 * len(fresh), np.int64), self._maxima[level][known : len(table)]
             operands = np.empty_like(halves)
-            share(_split, len(fresh), fresh, nodes.keys, operands, halves)
+            run(_split, len(fresh), fresh, nodes.keys, operands, halves)
             children = self._resolve(level + 1, halves)
             made = halves[: len(fresh)]
-            share(_combine, len(fresh), fresh, operands, children, made, maxima)
+            run(_combine, len(fresh), fresh, operands, children, made, maxima)
             new = np.flatnonzero(maxima < 0)
             maxima[new] = nodes.number(made[new])
-        share(_look_up, len(pairs), pairs, self._maxima[level], numbers)
+        run(_look_up, len(pairs), pairs, self._maxima[level], numbers)
         return numbers
 
 

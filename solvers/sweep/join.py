@@ -4,19 +4,19 @@ import numpy as np
 
 from gridproof.kernels.kernel import Array
 
-from .atomics import ThreadPool
+from .atomics import ParallelFor
 from .diagram import Diagram, unpack
 from .table import Table
 
 
-def join(top: Diagram, bottom: Diagram, crew: ThreadPool) -> tuple[int, list[bool]]:
+def join(top: Diagram, bottom: Diagram, parallel: ParallelFor) -> tuple[int, list[bool]]:
     """The best total, and for each point whether it goes to the top: a longest path through pairs of nodes."""
     pairs = np.zeros(1, np.int64)
     moves: list[tuple[Array, Array]] = []
     for upper, lower in zip(top.levels, bottom.levels):
         top_closed, top_open, top_gain = unpack(upper[pairs >> 32])
         bottom_closed, bottom_open, bottom_gain = unpack(lower[pairs & 0xFFFFFFFF])
-        table = Table(crew)
+        table = Table(parallel)
         successors = [table.number(top_open << 32 | bottom_closed), table.number(top_closed << 32 | bottom_open)]
         moves.append((np.stack(successors), np.array([top_gain, bottom_gain], np.int8)))
         pairs = table.keys[: len(table)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from gridproof.kernels.kernel import Array, inline, kernel
 
-from .atomics import ThreadPool, fetch_add, prefetch, swap_if
+from .atomics import ParallelFor, fetch_add, prefetch, swap_if
 
 AHEAD = 16
 #: Threads take numbers in blocks, so that they seldom touch the shared counter.
@@ -18,8 +18,8 @@ _MOST_KEYS = 1 << 30
 class Table:
     """`keys[number]` is the key with that number. A few numbers may hold a spare copy that nothing refers to."""
 
-    def __init__(self, crew: ThreadPool) -> None:
-        self._crew = crew
+    def __init__(self, parallel: ParallelFor) -> None:
+        self._parallel = parallel
         self._size = np.zeros(1, np.int64)
         self._slots = np.zeros(1 << 8, np.uint32)
         self.keys = np.empty(0, np.int64)
@@ -35,9 +35,9 @@ class Table:
     def number(self, keys: Array) -> Array:
         """The number of each key, with new keys taking the next free ones. Negative keys get -1."""
         numbers = np.empty(len(keys), np.int32)
-        if len(self) + len(keys) + self._crew.threads * _BLOCK > len(self.keys):
-            self._grow(len(self) + len(keys) + self._crew.threads * _BLOCK)
-        self._crew.share(_number, len(keys), keys, numbers, self._slots, self.keys, self._size)
+        if (needed := len(self) + len(keys) + self._parallel.threads * _BLOCK) > len(self.keys):
+            self._grow(needed)
+        self._parallel.run(_number, len(keys), keys, numbers, self._slots, self.keys, self._size)
         return numbers
 
     def _grow(self, needed: int) -> None:
@@ -48,7 +48,7 @@ class Table:
         self.keys[: len(kept)] = kept
         del kept, self._slots
         self._slots = np.zeros(slots, np.uint32)
-        self._crew.share(_rehash, len(self), self.keys, self._slots)
+        self._parallel.run(_rehash, len(self), self.keys, self._slots)
 
 
 @inline

@@ -40,4 +40,7 @@ def run(arguments: Namespace) -> int:
 def _show_lists(result: Result[Diagonals], listing: bool) -> None:
     for layout in map(result.puzzle.filled, result.found):
         show(layout.visiting_order())
-    say(str(result)) if result.found else show(result)
+    if result.found:
+        say(str(result))  # so that the output holds only lists
+    else:
+        show(result)

@@ -11,8 +11,7 @@ import numpy as np
 from gridproof.kernels.kernel import LANES, Array, bit_count, inline, kernel, lowest_bit
 from gridproof.puzzles.batch import Grids
 from gridproof.solvers.bitboard.propagation import BAND, OPEN, WORDS, propagate
-from gridproof.solvers.bitboard.search import _aligned as aligned
-from gridproof.solvers.bitboard.search import _guess as guess
+from gridproof.solvers.bitboard.search import aligned, guess
 
 #: A lane's row of `state` starts with the solution and the givens, laid out as a board's digits and open cells.
 #: Then come its puzzle, its place in that one's order, the cells of this orbit yet to test, and its depth of guesses.
