@@ -27,7 +27,7 @@ def members(written: str) -> Iterator[tuple[str, int, Sudoku]]:
     grids = [made.solution.cells for made in generate(size, box=box, full=True, seed=seed)]
     require(len(grids) == size, f"sudoku:{written}: there are not so many grids")
     for share in shares:
-        family = f"sudoku:{box},blank={share.normalize():f}" + f",seed={seed}" * bool(seed)
+        family = f"sudoku:{box},blank={share.normalize():f}" + (f",seed={seed}" if seed else "")
         for number, grid in enumerate(grids, 1):
             draw = Random(f"{seed} {number}").random  # the one method whose values Python promises to keep
             cleared = set(sorted(range(len(grid)), key=lambda _: draw())[: round(share * len(grid))])

@@ -15,7 +15,7 @@ from gridproof import GaveUp, InputError, Sudoku, WrongAnswer, generate, hint, r
 from gridproof.puzzles.batch import Batch
 from gridproof.puzzles.sketch import Circle
 from gridproof.sudoku.rating import DIFFICULTIES
-from gridproof.sudoku.rating.ladder import rate_batch
+from gridproof.sudoku.rating.solver import rate_batch
 
 EXAMPLES = [line.split(maxsplit=3) for line in Path(__file__).with_name("rated.txt").read_text().splitlines()[1:]]
 BY_TECHNIQUE = {technique: puzzle for puzzle, _, _, technique in EXAMPLES}
@@ -211,4 +211,4 @@ def test_a_hint_draws_its_chain(tmp_path):
 def test_plain_generating_loads_no_stronger_technique():
     script = "import sys, gridproof.sudoku.generation.removal, gridproof.sudoku.generation.stream; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert "gridproof.sudoku.rating.techniques" in loaded and "gridproof.sudoku.rating.ladder" not in loaded
+    assert "gridproof.sudoku.rating.grading" in loaded and "gridproof.sudoku.rating.solver" not in loaded

@@ -12,8 +12,8 @@ from support import KILLER, SAMPLES
 
 import gridproof as gp
 from gridproof import rules as r
-from gridproof.sudoku.generation.recipe import Recipe
-from gridproof.sudoku.generation.variants import VARIANTS, making, oracle
+from gridproof.sudoku.generation.request import Request
+from gridproof.sudoku.generation.variants import VARIANTS, making, solver
 
 SEEDED = json.loads((SAMPLES / "release-2.json").read_text())
 
@@ -89,9 +89,9 @@ def test_generated_variants_are_unique_by_another_solver(variant):
 
 @pytest.mark.parametrize("more", [(), ("windoku",)])
 def test_rules_that_no_grid_obeys_are_refuted_in_few_steps(monkeypatch, more):
-    monkeypatch.setattr(oracle, "_MOST_STEPS", 500_000)
+    monkeypatch.setattr(solver, "_MOST_STEPS", 500_000)
     with pytest.raises(gp.InputError, match="no grid with box 3x3"):
-        making.make(Recipe(gp.Sudoku.empty().box, 0, variants=("anti-king", "anti-knight", "x", *more)), 0)
+        making.make(Request(gp.Sudoku.empty().box, 0, variants=("anti-king", "anti-knight", "x", *more)), 0)
 
 
 def is_connected(cells):

@@ -17,8 +17,8 @@ from gridproof.formats.sudoku.symbols import parse_alphabet
 from gridproof.formats.sudoku.writing import TEXT_FORMS, Writer, writing
 from gridproof.result import Status, plural
 from gridproof.sudoku.generation.batches import GeneratedBatch
-from gridproof.sudoku.generation.recipe import SPLITS, Kind, Recipe
-from gridproof.sudoku.generation.stream import Generated, GenerateOptions, crops, singly
+from gridproof.sudoku.generation.request import SPLITS, Request
+from gridproof.sudoku.generation.stream import Generated, GenerateOptions, batches, each_puzzle
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.support.files import ending, require_apart
 
@@ -51,27 +51,28 @@ def run(arguments: Namespace) -> int:
     for target in (arguments.output, arguments.certificate, arguments.picture):
         require_apart(target, [arguments.pattern])
     names = GenerateOptions.__annotations__.keys() & vars(arguments).keys()
-    wishes = cast(GenerateOptions, picked(arguments, *names) | {"progress": PROGRESS})
+    keywords = cast(GenerateOptions, picked(arguments, *names) | {"progress": PROGRESS})
     form, write_whole = _form(arguments), _whole_puzzles(arguments)
-    recipe = replace(Recipe.of(cast(Kind, wishes)), graded=form not in _GRIDS_ALONE or bool(arguments.picture))
+    graded = form not in _GRIDS_ALONE or bool(arguments.picture)
+    request = replace(Request.of(keywords), graded=graded)
     alphabet = None if arguments.alphabet is None else parse_alphabet(arguments.alphabet)
-    require(not alphabet or len(alphabet) == recipe.box.side, f"the alphabet needs {recipe.box.side} symbols")
+    require(not alphabet or len(alphabet) == request.box.side, f"the alphabet needs {request.box.side} symbols")
     with (
         album(arguments.picture) as pictures,
-        _destination(arguments.output, form, recipe, alphabet) as (writer, deliver),
-        closing(crops(recipe, arguments.number, wishes)) as stream,
+        _destination(arguments.output, form, request, alphabet) as (writer, deliver),
+        closing(batches(request, arguments.number, keywords)) as stream,
     ):
         pictures.alphabet = alphabet
         if arguments.seed is None:
-            say(f"seed {recipe.seed}")
-        for crop in stream:
+            say(f"seed {request.seed}")
+        for batch in stream:
             if write_whole:
-                for made in singly(crop):
+                for made in each_puzzle(batch):
                     writer.write_line(write_whole(made))
             else:
-                writer.write(crop.puzzles, crop.solutions, **({} if form in _GRIDS_ALONE else _columns(crop, form)))
+                writer.write(batch.puzzles, batch.solutions, **({} if form in _GRIDS_ALONE else _columns(batch, form)))
             deliver()
-            pictures.add(singly(crop))
+            pictures.add(each_puzzle(batch))
     return exits.ANSWERED
 
 
@@ -104,7 +105,7 @@ def _whole_puzzles(arguments: Namespace) -> Callable[[Generated], str] | None:
 
 @contextmanager
 def _destination(
-    path: str | None, form: str, recipe: Recipe, alphabet: str | None
+    path: str | None, form: str, request: Request, alphabet: str | None
 ) -> Iterator[tuple[Writer, Callable[[], None]]]:
     """A writer, and what to call after each write."""
     if path is None or path == "-":
@@ -114,9 +115,9 @@ def _destination(
             show(pending.getvalue().decode(), end="")
             pending.truncate(pending.seek(0))
 
-        yield TEXT_FORMS[form](pending, recipe.box, alphabet), deliver
+        yield TEXT_FORMS[form](pending, request.box, alphabet), deliver
         return
-    with writing(path, recipe.box, alphabet) as writer:
+    with writing(path, request.box, alphabet) as writer:
         try:
             yield writer, lambda: None
         except BaseException:
@@ -125,7 +126,7 @@ def _destination(
             raise
 
 
-def _columns(crop: GeneratedBatch, form: str) -> dict[str, Any]:
-    rating = {} if crop.ratings is None else {"rating": crop.ratings}
-    claim = {"status": str(Status.UNIQUE), "evidence": crop.evidence} if form == ".jsonl" else {}
-    return {"clues": crop.clues, "difficulty": crop.difficulties, **rating, "seed": crop.seed, **claim}
+def _columns(batch: GeneratedBatch, form: str) -> dict[str, Any]:
+    rating = {} if batch.ratings is None else {"rating": batch.ratings}
+    claim = {"status": str(Status.UNIQUE), "evidence": batch.evidence} if form == ".jsonl" else {}
+    return {"clues": batch.clues, "difficulty": batch.difficulties, **rating, "seed": batch.seed, **claim}

@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> int:
 
 def _lines(rating: Rating, numbers: bool, steps: bool) -> Iterator[str]:
     if numbers and rating.difficulty:
-        yield f"{rating} {rating.rating}{'+' * rating.lower_bound} {rating.technique or 'nothing to fill'}"
+        yield f"{rating} {rating.rating}{'+' if rating.lower_bound else ''} {rating.technique or 'nothing to fill'}"
     else:
         yield str(rating)
     for step in rating.steps if steps else ():

@@ -1,4 +1,4 @@
-"""Generating Sudokus. `recipe` is what was asked for, `harvest` runs rounds of it, and `stream` hands them out.
+"""Generating Sudokus. `request` is what was asked for, `scheduler` runs rounds of it, and `stream` hands them out.
 
-A round starts in `rounds`, and is one of `digging`, `searching` and `variants`.
+A round starts in `rounds`, and is one of `removal`, `evolution` and `variants`.
 """

@@ -1,8 +1,7 @@
-"""Generated puzzles in arrays, and the memory of those that a run has made."""
+"""Generated puzzles in arrays, and the hashes that find repeats and choose splits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from hashlib import blake2b, shake_128
 from typing import Any, Self
 
@@ -11,10 +10,11 @@ from numpy.typing import NDArray
 
 from gridproof.puzzles.batch import Batch, Grids
 from gridproof.puzzles.sudoku import Box, Sudoku
+from gridproof.sudoku.auditing.fingerprints import cycle_words
+from gridproof.sudoku.generation.request import SPLITS, Request
 from gridproof.sudoku.rating import DIFFICULTIES
 
 _KEY = np.dtype("S16")
-_NAMES = np.array(DIFFICULTIES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class GeneratedBatch:
 
     @property
     def difficulties(self) -> NDArray[np.str_] | None:
-        return None if self.grades is None else _NAMES[self.grades]
+        return None if self.grades is None else np.array(DIFFICULTIES)[self.grades]
 
     def puzzle(self, index: int) -> Sudoku:
         return Sudoku(self.puzzles[index].tobytes(), self.box) if self.variants is None else self.variants[index]
@@ -52,7 +52,7 @@ class GeneratedBatch:
         return replace(self, **{name: array[rows] for name, array in self._arrays.items()})
 
     def followed_by(self, others: Sequence[Self]) -> Self:
-        parts = [crop._arrays for crop in (self, *others)]
+        parts = [batch._arrays for batch in (self, *others)]
         joined: dict[str, Any] = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         return replace(self, **joined)
 
@@ -64,7 +64,7 @@ class GeneratedBatch:
     def keys(self) -> NDArray[Any]:
         """A hash of each puzzle."""
         if self.variants is None:
-            return hashes(self.puzzles).view(_KEY).ravel()
+            return _hashes(self.puzzles).view(_KEY).ravel()
         return np.array([blake2b(repr(each.to_stored()).encode()).digest()[:16] for each in self.variants], _KEY)
 
     @property
@@ -92,11 +92,19 @@ class Seen:
         return np.sort(places)
 
 
-def hashes(grids: Grids) -> NDArray[np.uint64]:
+def in_split(request: Request, grids: Grids) -> NDArray[Any]:
+    """A solution grid's split depends on the grid alone, so this must never change.
+
+    From 8x8 up, equivalent grids share a split. Smaller sizes have too few essentially different grids for that.
+    """
+    if request.split is None:
+        return np.ones(len(grids), bool)
+    side = request.box.side
+    words = cycle_words(grids, side).view(np.uint64) if side >= 8 else _hashes(grids)[:, 0]
+    return np.asarray((words >> np.uint64(32)) % len(SPLITS) == SPLITS.index(request.split))
+
+
+def _hashes(grids: Grids) -> NDArray[np.uint64]:
     """Two words for each grid, the same on every machine."""
-    return np.asarray(grids.astype(np.uint64) @ _weights(grids.shape[1]), np.uint64)
-
-
-@cache
-def _weights(cells: int) -> NDArray[np.uint64]:
-    return np.frombuffer(shake_128(b"gridproof").digest(16 * cells), "<u8").reshape(cells, 2)
+    weights = np.frombuffer(shake_128(b"gridproof").digest(16 * grids.shape[1]), "<u8").reshape(-1, 2)
+    return np.asarray(grids.astype(np.uint64) @ weights, np.uint64)

@@ -27,10 +27,10 @@ def confirmer(box: Box, options: Options) -> Options:
 
 
 def confirmed(
-    crops: Iterable[GeneratedBatch], options: Options, certificate: PathLike | None
+    batches: Iterable[GeneratedBatch], options: Options, certificate: PathLike | None
 ) -> Generator[GeneratedBatch, None, None]:
-    """Each puzzle as a crop of its own."""
-    made, to_solve = tee(crop.take(slice(index, index + 1)) for crop in crops for index in range(len(crop)))
+    """Each puzzle as a batch of its own."""
+    made, to_solve = tee(batch.take(slice(index, index + 1)) for batch in batches for index in range(len(batch)))
     with closing(solve_and_file((each.puzzle(0) for each in to_solve), options, certificate)) as solved:
         for result in results(solved):
             each = next(made)

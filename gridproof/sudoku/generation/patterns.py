@@ -1,7 +1,7 @@
 """A drawn shape for the givens: `x` is a given and `.` a blank."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import pairwise
 from math import isqrt
 from os import PathLike
 from typing import Any
@@ -19,8 +19,7 @@ _LONGEST = 100_000
 
 def read_pattern(source: PatternLike) -> bytes:
     """1 for each given and 0 for each blank. A puzzle serves as a drawing of its own shape."""
-    drawn = isinstance(source, str) and source != "-" and not is_file(source)
-    if isinstance(source, str) and drawn and ("\n" in source or set(source) <= set(_GIVEN + _BLANK + _FRAME)):
+    if isinstance(source, str) and _is_drawing(source):
         return _parsed(source, "the pattern")
     if isinstance(source, str | PathLike):
         return _parsed(read_text(source, _LONGEST), source_name(source))
@@ -30,7 +29,14 @@ def read_pattern(source: PatternLike) -> bytes:
     return bytes(bool(cell) for row in source for cell in (row if hasattr(row, "__len__") else [row]))
 
 
-def box_for(pattern: bytes) -> Box:
+def _is_drawing(text: str) -> bool:
+    names_a_file = text == "-" or is_file(text)
+    return not names_a_file and ("\n" in text or set(text) <= set(_GIVEN + _BLANK + _FRAME))
+
+
+def box_for(pattern: bytes | None) -> Box:
+    if pattern is None:
+        return Box(3, 3)
     box = Box.customary(isqrt(len(pattern)))
     if box is None or box.side**2 != len(pattern):
         raise InputError(f"the pattern has {len(pattern)} cells, which make no Sudoku")
@@ -45,8 +51,8 @@ def require_possible(pattern: bytes, box: Box) -> None:
     columns = [pattern[column::side] for column in range(side)]
     for noun, lines, together in (("rows", rows, box.rows), ("columns", columns, box.columns)):
         empty = [number for number, line in enumerate(lines) if not any(line)]
-        for _, (first, *others) in groupby(empty, lambda number: number // together):  # noqa: B023
-            for second in others:
+        for first, second in pairwise(empty):
+            if first // together == second // together:
                 raise InputError(f"no puzzle has this pattern: the empty {noun} {first + 1} and {second + 1} can swap")
 
 
@@ -54,10 +60,10 @@ def _parsed(text: str, name: str) -> bytes:
     rows = {}
     for number, line in enumerate(text.split("\n"), 1):
         symbols = "" if line.startswith("# ") else [symbol for symbol in line if symbol not in _FRAME]
-        for strange in (symbol for symbol in symbols if symbol not in _GIVEN + _BLANK):
-            raise InputError(f"{name}, line {number}: unknown symbol {strange!r}; x is a given and . a blank")
+        if strange := [symbol for symbol in symbols if symbol not in _GIVEN + _BLANK]:
+            raise InputError(f"{name}, line {number}: unknown symbol {strange[0]!r}; x is a given and . a blank")
         if symbols:
             rows[number] = bytes(symbol in _GIVEN for symbol in symbols)
-    for number, row in rows.items() if len(rows) > 1 else ():
-        require(len(row) == len(rows), f"{name}, line {number}: {len(row)} cells in one of {len(rows)} rows")
+    for number, row in rows.items():
+        require(len(rows) in (1, len(row)), f"{name}, line {number}: {len(row)} cells in one of {len(rows)} rows")
     return b"".join(rows.values())

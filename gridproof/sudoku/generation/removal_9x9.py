@@ -1,4 +1,4 @@
-"""Digging sixteen 9x9 puzzles at once, in the lanes of `bitboard`.
+"""Removing clues from sixteen 9x9 puzzles at once, in the lanes of `bitboard`.
 
 A puzzle with one solution stays so without some givens unless a grid differs from that solution in one of them.
 So each test strikes the known value from one cell and looks for any solution, which is far less work than counting.
@@ -25,30 +25,30 @@ class _Job(NamedTuple):
     solutions: Array
     orbits: Array
     orders: Array
-    floors: Array
+    fewest: Array
 
 
-def thinned(puzzles: Grids, solutions: Grids, orbits: Array, orders: Array, floors: Array) -> Grids:
-    """Clear each orbit, in each puzzle's order, that leaves one solution and no fewer clues than the floor."""
+def reduced_9x9(puzzles: Grids, solutions: Grids, orbits: Array, orders: Array, fewest: Array) -> Grids:
+    """Clear each orbit, in each puzzle's order, that leaves one solution and at least its `fewest` clues."""
     words = orbits.reshape(-1, 3, 27) @ (1 << np.arange(27))
-    job = _Job(puzzles.copy(), *map(np.ascontiguousarray, (solutions, words, orders, floors)))
+    job = _Job(puzzles.copy(), *map(np.ascontiguousarray, (solutions, words, orders, fewest)))
     board, scratch = aligned(2 * WORDS).reshape(2, WORDS, LANES)
-    _thin(job, board, scratch, np.empty((LANES, 81, WORDS), np.int32), np.zeros((LANES, _FIELDS), np.int64))
+    _reduce(job, board, scratch, np.empty((LANES, 81, WORDS), np.int32), np.zeros((LANES, _FIELDS), np.int64))
     return job.puzzles
 
 
 @kernel
-def _thin(job: _Job, board: Array, scratch: Array, stacks: Array, states: Array) -> None:
+def _reduce(job: _Job, board: Array, scratch: Array, stacks: Array, states: Array) -> None:
     busy = started = between_tests = 0
     while True:
         while between_tests or (started < len(job.puzzles) and busy != (1 << LANES) - 1):
             if not between_tests:
                 between_tests = ~busy & busy + 1
-                _take_up(job, started, states[lowest_bit(between_tests)])
+                _load_puzzle(job, started, states[lowest_bit(between_tests)])
                 busy, started = busy | between_tests, started + 1
             lane, between_tests = lowest_bit(between_tests), between_tests & between_tests - 1
             if not _set_test(job, states[lane], board, lane):
-                _hand_in(job, states[lane])
+                _store_puzzle(job, states[lane])
                 busy ^= 1 << lane
         if not busy:
             return
@@ -79,7 +79,7 @@ def _thin(job: _Job, board: Array, scratch: Array, stacks: Array, states: Array)
 
 
 @inline
-def _take_up(job: _Job, puzzle: int, state: Array) -> None:
+def _load_puzzle(job: _Job, puzzle: int, state: Array) -> None:
     for field in range(_FIELDS):
         state[field] = 0
     state[_PUZZLE], state[_STEP] = puzzle, -1
@@ -106,7 +106,7 @@ def _set_test(job: _Job, state: Array, board: Array, lane: int) -> bool:
         orbit, left = job.orders[puzzle, state[_STEP]], 0
         for band in range(3):
             left += bit_count(state[_GIVEN + band] & ~job.orbits[orbit, band])
-        for band in range(3 if left >= job.floors[puzzle] else 0):
+        for band in range(3 if left >= job.fewest[puzzle] else 0):
             state[_UNTESTED + band] = state[_GIVEN + band] & job.orbits[orbit, band]
     orbit, chosen, state[_DEPTH] = job.orders[puzzle, state[_STEP]], 0, 0
     for band in range(3):
@@ -122,7 +122,7 @@ def _set_test(job: _Job, state: Array, board: Array, lane: int) -> bool:
 
 
 @inline
-def _hand_in(job: _Job, state: Array) -> None:
+def _store_puzzle(job: _Job, state: Array) -> None:
     for band in range(3):
         for place in range(27):
             job.puzzles[state[_PUZZLE], 27 * band + place] *= state[_GIVEN + band] >> place & 1

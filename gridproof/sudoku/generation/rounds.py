@@ -8,41 +8,42 @@ from gridproof.kernels.kernel import warm_up
 from gridproof.processes.messages import Send
 from gridproof.puzzles.batch import Batch
 from gridproof.puzzles.sudoku import Box
-from gridproof.sudoku.generation.batches import GeneratedBatch
-from gridproof.sudoku.generation.recipe import Recipe
-from gridproof.sudoku.generation.removal import dig
-from gridproof.sudoku.generation.splits import in_split
-from gridproof.sudoku.rating import DIFFICULTIES
-from gridproof.sudoku.rating.techniques import grade
+from gridproof.sudoku.generation.batches import GeneratedBatch, in_split
+from gridproof.sudoku.generation.removal import remove_clues
+from gridproof.sudoku.generation.request import Request
+from gridproof.sudoku.rating.grading import grade
 
 
-def make(recipe: Recipe, number: int, tries: range, send: Send | None = None) -> GeneratedBatch:
-    """The puzzles that meet the recipe. They depend on nothing but these arguments."""
-    if recipe.variants:
-        return _variants(recipe, number)
-    if recipe.searching:
+def make(request: Request, number: int, tries: range, send: Send | None = None) -> GeneratedBatch:
+    """The puzzles that meet the request. They depend on nothing but these arguments."""
+    if request.variants:
+        return _variants(request, number)
+    if request.searching:
         from gridproof.sudoku.generation.evolution import search
 
-        crop = search(recipe, number)
+        batch = search(request, number)
     else:
-        crop = dig(recipe, number, tries)
-    if recipe.graded or recipe.difficulty:
-        crop = replace(crop, grades=grade(Batch(recipe.box, crop.puzzles)))
-    return crop.take(np.asarray(crop.grades == DIFFICULTIES.index(recipe.difficulty))) if recipe.difficulty else crop
+        batch = remove_clues(request, number, tries)
+    if request.graded or request.difficulty:
+        batch = replace(batch, grades=grade(Batch(request.box, batch.puzzles)))
+    if request.difficulty:
+        batch = batch.take(np.asarray(batch.difficulties == request.difficulty))
+    return batch
 
 
-def _variants(recipe: Recipe, number: int) -> GeneratedBatch:
+def _variants(request: Request, number: int) -> GeneratedBatch:
     from gridproof.sudoku.generation.variants import making
 
-    made = making.make(recipe, number)
+    made = making.make(request, number)
     givens, solutions = (
-        np.frombuffer(b"".join(grids), np.uint8).reshape(len(made), recipe.box.side**2)
+        np.frombuffer(b"".join(grids), np.uint8).reshape(len(made), request.box.side**2)
         for grids in ([puzzle.cells for puzzle, _ in made], [solution for _, solution in made])
     )
     whole = np.fromiter((puzzle for puzzle, _ in made), object)
-    return GeneratedBatch(recipe.box, recipe.seed, givens, solutions, variants=whole).take(in_split(recipe, solutions))
+    batch = GeneratedBatch(request.box, request.seed, givens, solutions, variants=whole)
+    return batch.take(in_split(request, solutions))
 
 
 @warm_up
 def _warm_up() -> None:
-    make(Recipe(Box(3, 3), 0), 0, range(1))
+    make(Request(Box(3, 3), 0), 0, range(1))

@@ -7,6 +7,8 @@ from dataclasses import replace
 from math import ceil, inf
 from typing import NamedTuple
 
+import numpy as np
+
 from gridproof.engine.options import Options
 from gridproof.errors import GaveUp, WrongAnswer
 from gridproof.processes import pool
@@ -14,7 +16,7 @@ from gridproof.processes.process import Call, Stopped
 from gridproof.result import plural
 from gridproof.sudoku.generation import rounds
 from gridproof.sudoku.generation.batches import GeneratedBatch, Seen
-from gridproof.sudoku.generation.recipe import Recipe
+from gridproof.sudoku.generation.request import Request
 
 #: Fewer tries than this cost hardly less.
 _FEWEST_TRIES = 16
@@ -30,73 +32,77 @@ class _Chunk(NamedTuple):
 class Scheduler:
     """The seed's sequence of puzzles from `skip` on: `count` of them, or endlessly many."""
 
-    def __init__(self, recipe: Recipe, skip: int, count: int | None, options: Options) -> None:
-        self._recipe, self._options, self._seen = recipe, options, Seen()
-        self._first_try = skip if recipe.never_misses else 0
-        self._skip = skip - self._first_try
-        self._wanted = inf if count is None else self._skip + count
-        self._made = self._tried = 0
+    def __init__(self, skip: int, count: int | None, options: Options) -> None:
+        self._options, self._seen, self._tried = options, Seen(), 0
+        #: Places in the sequence: the first to hand out, the first past those, and the next to be made.
+        self._start, self._stop, self._next = skip, inf if count is None else skip + count, 0
 
-    def crops(self) -> Generator[GeneratedBatch, None, None]:
-        for method in self._recipe.methods:
-            yield from self._crops_by(method)
-            if self._made >= self._wanted:
-                return
-        tries = "searches" if method.searching else "tries"
-        barren = f"{method.effort.patience * method.tries:,} {tries} in a row gave no new one of this kind"
-        raise GaveUp(f"stopped at the effort limit after {self._so_far}: {barren}")
+    def batches(self, request: Request) -> Generator[GeneratedBatch, None, None]:
+        if request.never_misses:
+            self._next = self._start
+        yield from self._until_stuck(request, first_try=self._next)
+        if self._next < self._stop and request.clues and request.runs_in_process:
+            request = replace(request, searching=True)  # where removal finds no more with so few clues, a search may
+            yield from self._until_stuck(request, first_try=0)
+        if self._next < self._stop:
+            tries = f"{request.effort.patience * request.tries:,} {'searches' if request.searching else 'tries'}"
+            reason = f"{tries} in a row gave no new one of this kind"
+            raise GaveUp(f"stopped at the effort limit after {self._so_far}: {reason}")
 
-    def _crops_by(self, method: Recipe) -> Iterator[GeneratedBatch]:
-        """Until there are enough, or its patience runs out."""
+    def _until_stuck(self, request: Request, first_try: int) -> Iterator[GeneratedBatch]:
+        """Until there are enough, or too many rounds in a row have brought nothing new."""
         limits = replace(self._options.limits, cancel=threading.Event())
-        if here := method.runs_in_process and limits.seconds is None:
-            rounds.make(method, 0, range(0))  # any compiling is done in this thread, where Ctrl-C can stop it
+        if in_process := request.runs_in_process and limits.seconds is None:
+            rounds.make(request, 0, range(0))  # any compiling is done in this thread, where Ctrl-C can stop it
 
-        def work(stint: _Chunk) -> tuple[_Chunk, GeneratedBatch]:
-            if here:
-                return stint, rounds.make(method, *stint)
+        def work(chunk: _Chunk) -> tuple[_Chunk, GeneratedBatch]:
+            if in_process:
+                return chunk, rounds.make(request, *chunk)
             try:
-                return stint, pool.run(Call(rounds.make, (method, *stint)), limits, self._show_progress)
+                return chunk, pool.run(Call(rounds.make, (request, *chunk)), limits, self._show_progress)
             except Stopped as stop:
                 raise GaveUp(f"{stop.reason.phrase} after {self._so_far}") from None
 
-        self._tried, fruitful = 0, self._first_try // method.tries - 1
-        with closing(pool.in_order(work, self._stints(method), self._options.jobs or 1, limits.cancel)) as done:
-            for (number, tries), crop in done:
-                if not crop.obeys_the_rules():
+        self._tried, last_useful_round = 0, first_try // request.tries - 1
+        chunks = self._chunks(request, first_try)
+        with closing(pool.in_order(work, chunks, self._options.jobs or 1, limits.cancel)) as done:
+            for chunk, batch in done:
+                if not batch.obeys_the_rules():
                     raise WrongAnswer("the generator made a grid that breaks the rules")
-                new = self._seen.admit(crop.keys())[: int(min(self._wanted - self._made, len(crop)))]
-                kept = new[max(self._skip - self._made, 0) :]
-                self._made, self._tried = self._made + len(new), self._tried + len(tries)
-                fruitful = number if len(new) else fruitful
-                if len(kept):
-                    yield crop.take(kept)
+                if len(new := self._seen.admit(batch.keys())):
+                    last_useful_round = chunk.number
+                places = self._next + np.arange(len(new))
+                self._next, self._tried = self._next + len(new), self._tried + len(chunk.tries)
+                if len(wanted := new[(self._start <= places) & (places < self._stop)]):
+                    yield batch.take(wanted)
                 self._show_progress()
-                barren = number - fruitful if tries.stop == method.tries else 0
-                if self._made >= self._wanted or barren == method.effort.patience:
+                ends_round = chunk.tries.stop == request.tries
+                is_stuck = ends_round and chunk.number - last_useful_round == request.effort.patience
+                if self._next >= self._stop or is_stuck:
                     return
 
-    def _stints(self, method: Recipe) -> Iterator[_Chunk]:
+    def _chunks(self, request: Request, first_try: int) -> Iterator[_Chunk]:
         """No more is begun than looks to be needed, so a small job takes one core and leaves nothing to be killed."""
-        begun, made_before = 0, self._made
+        begun, first_place, endless = 0, self._next, self._stop == inf
+        least = 1 if request.never_misses and not endless else _FEWEST_TRIES
         while True:
-            # Of an endless stream, as many again as have been taken.
-            missing = max(self._made, 1) if self._wanted == inf else self._wanted - self._made
-            needed = ceil(missing * (self._tried + 1) / (self._made - made_before + 1))
-            if begun - self._tried >= needed:
+            made = self._next - first_place
+            missing = max(made, 1) if endless else self._stop - self._next
+            tries_per_puzzle = (self._tried + 1) / (made + 1)
+            needed, under_way = ceil(missing * tries_per_puzzle), begun - self._tried
+            if under_way >= needed:
                 yield pool.PAUSE
                 continue
-            number, start = divmod(self._first_try + begun, method.tries)
-            size = needed if method.never_misses and self._wanted != inf else max(needed, _FEWEST_TRIES)
-            tries = range(start, min(start + size, method.tries))
+            number, start = divmod(first_try + begun, request.tries)
+            tries = range(start, min(start + max(needed, least), request.tries))
             begun += len(tries)
             yield _Chunk(number, tries)
 
     @property
     def _so_far(self) -> str:
-        return plural(max(self._made - self._skip, 0), "puzzle")
+        return plural(max(self._next - self._start, 0), "puzzle")
 
     def _show_progress(self, tick: object = None) -> None:
         if self._options.progress:
-            skipping = self._made < self._skip
-            self._options.progress(f"{self._made:,} skipped" if skipping else f"{self._made - self._skip:,} made")
+            made = min(self._next, self._stop) - self._start
+            self._options.progress(f"{self._next:,} skipped" if made < 0 else f"{made:,} made")

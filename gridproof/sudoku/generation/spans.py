@@ -21,32 +21,32 @@ class Span(NamedTuple):
         return abs(values - values.clip(self.least, self.most))
 
 
-def clue_span(wish: SpanLike, cells: int) -> Span:
+def clue_span(written: SpanLike, cells: int) -> Span:
     form = f"clues is a whole number from 0 to {cells}, or a range such as 24..28"
-    span = _span(wish, Span(0, cells), 1, form)
-    require(0 <= span.least <= span.most <= cells, f"{form}, not {wish!r}")
+    span = _span(written, Span(0, cells), 1, form)
+    require(0 <= span.least <= span.most <= cells, f"{form}, not {written!r}")
     return span
 
 
-def rating_span(wish: SpanLike) -> Span:
+def rating_span(written: SpanLike) -> Span:
     """In tenths. An end past the scale is the scale's end."""
     form = "rating is a number from 1.0 to 11.9 with one decimal, or a range such as 7.0..8.0 or 8.0.."
-    least, most = _span(wish, Span(EASIEST, HARDEST), 10, form)
+    least, most = _span(written, Span(EASIEST, HARDEST), 10, form)
     span = Span(max(least, EASIEST), min(most, HARDEST))
-    require(span.least <= span.most, f"{form}, not {wish!r}")
+    require(span.least <= span.most, f"{form}, not {written!r}")
     return span
 
 
-def _span(wish: Any, widest: Span, scale: int, form: str) -> Span:
-    ends = wish if isinstance(wish, tuple | list) else (wish, wish)
-    if isinstance(wish, range) and wish.step == 1:
-        ends = wish.start, wish.stop - 1
-    elif isinstance(wish, str) and re.fullmatch(r"\s*(\d+(\.\d+)?)?\s*(\.\.\s*(\d+(\.\d+)?)?)?\s*", wish):
-        first, dots, last = (word.strip() for word in wish.partition(".."))
+def _span(written: Any, widest: Span, scale: int, form: str) -> Span:
+    ends = written if isinstance(written, tuple | list) else (written, written)
+    if isinstance(written, range) and written.step == 1:
+        ends = written.start, written.stop - 1
+    elif isinstance(written, str) and re.fullmatch(r"\s*(\d+(\.\d+)?)?\s*(\.\.\s*(\d+(\.\d+)?)?)?\s*", written):
+        first, dots, last = (word.strip() for word in written.partition(".."))
         ends = [float(word) if word else None for word in (first, last if dots else first)]
     given = [end for end in ends if end is not None]
     if len(ends) != 2 or not given or not all(_fits(end, scale) for end in given):
-        raise InputError(f"{form}, not {wish!r}")
+        raise InputError(f"{form}, not {written!r}")
     return Span(*(default if end is None else round(end * scale) for end, default in zip(ends, widest)))
 
 

@@ -11,7 +11,7 @@ from gridproof.errors import GaveUp, InputError, Interrupted, require, require_w
 from gridproof.processes.signals import heeded_at_first, heeding_ctrl_c
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.result import Status
-from gridproof.sudoku.generation.recipe import Kind, Recipe
+from gridproof.sudoku.generation.request import Request, RequestKeywords
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.support.files import PathLike
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _MOST = 10**18
 
 
-class GenerateOptions(Kind, total=False):
+class GenerateOptions(RequestKeywords, total=False):
     """`backend` and `encoding` choose the SAT solver that cross-checks or certifies."""
 
     skip: int
@@ -77,30 +77,30 @@ class Generated:
 
 
 @heeding_ctrl_c()
-def generate(count: int | None = None, **wishes: Unpack[GenerateOptions]) -> Iterator[Generated]:
+def generate(count: int | None = None, **keywords: Unpack[GenerateOptions]) -> Iterator[Generated]:
     """A lazy stream of `count` puzzles, or of endlessly many; with `full`, of solved grids.
 
     The keywords are `box`, `seed`, `symmetry`, `clues`, `difficulty`, `rating`, `pattern`, `variant`, `full`, `split`,
     `skip`, `jobs`, `timeout`, `cross_check`, `certificate`, `backend`, `encoding` and `progress`; docs/generating.md
     describes them. It raises `GaveUp` when the effort limit passes without a new puzzle.
     """
-    return heeded_at_first(_one_by_one(crops(Recipe.of(wishes), count, wishes)))
+    return heeded_at_first(_one_by_one(batches(Request.of(keywords), count, keywords)))
 
 
-def generate_array(count: int, **wishes: Unpack[GenerateOptions]) -> "GeneratedBatch":
+def generate_array(count: int, **keywords: Unpack[GenerateOptions]) -> "GeneratedBatch":
     """The same puzzles as arrays: `puzzles` and `solutions` shaped (count, cells), `clues` and `difficulties`.
 
     A limit raises `GaveUp`, and Ctrl-C `Interrupted`. Their `result` has what was made, or is None.
     """
     require(count is not None, "generate_array needs the number of puzzles")
-    require(not wishes.get("variant"), "an array cannot hold a variant's rules; use generate")
+    require(not keywords.get("variant"), "an array cannot hold a variant's rules; use generate")
     made: list[GeneratedBatch] = []
 
     def together() -> "GeneratedBatch | None":
         return made[0].followed_by(made[1:]) if made else None
 
     try:
-        with closing(crops(Recipe.of(wishes), count, wishes)) as stream:
+        with closing(batches(Request.of(keywords), count, keywords)) as stream:
             made.extend(stream)
     except GaveUp as limit:
         limit.result = together()
@@ -110,37 +110,37 @@ def generate_array(count: int, **wishes: Unpack[GenerateOptions]) -> "GeneratedB
     return made[0].followed_by(made[1:])
 
 
-def crops(recipe: Recipe, count: int | None, wishes: GenerateOptions) -> Generator["GeneratedBatch", None, None]:
-    """Bad wishes are refused now, and the work is done as the crops are taken."""
-    for name in wishes.keys() - GenerateOptions.__annotations__.keys():
+def batches(request: Request, count: int | None, keywords: GenerateOptions) -> Generator["GeneratedBatch", None, None]:
+    """Bad keywords are refused now, and the work is done as the batches are taken."""
+    for name in keywords.keys() - GenerateOptions.__annotations__.keys():
         raise InputError(f"unknown keyword {name!r}; docs/generating.md lists the keywords")
-    skip, certificate = wishes.get("skip") or 0, wishes.get("certificate")
+    skip, certificate = keywords.get("skip") or 0, keywords.get("certificate")
     require_whole("the number of puzzles", count, 1, _MOST)
     require_whole("skip", skip, 0, _MOST)
-    backend, encoding = wishes.get("backend", "auto"), wishes.get("encoding")
-    limits: dict[str, Any] = {name: wishes.get(name) for name in ("timeout", "jobs", "progress")}
+    backend, encoding = keywords.get("backend", "auto"), keywords.get("encoding")
+    limits: dict[str, Any] = {name: keywords.get(name) for name in ("timeout", "jobs", "progress")}
     options = Options(backend, encoding, patient=True, **limits)
 
     from gridproof.sudoku.generation.scheduler import Scheduler  # it loads NumPy
 
-    made = Scheduler(recipe, int(skip), count and int(count), options).crops()
-    if not (wishes.get("cross_check") or certificate is not None or backend != "auto" or encoding):
+    made = Scheduler(int(skip), count and int(count), options).batches(request)
+    if not (keywords.get("cross_check") or certificate is not None or backend != "auto" or encoding):
         return made
 
     from gridproof.sudoku.generation import confirming
 
-    return confirming.confirmed(made, confirming.confirmer(recipe.box, options), certificate)
+    return confirming.confirmed(made, confirming.confirmer(request.box, options), certificate)
 
 
-def singly(crop: "GeneratedBatch") -> Iterator[Generated]:
-    for index, grid in enumerate(crop.solutions):
-        puzzle = crop.puzzle(index)
-        difficulty = None if crop.grades is None else DIFFICULTIES[crop.grades[index]]
-        rating = None if crop.ratings is None else float(crop.ratings[index])
-        yield Generated(puzzle, puzzle.filled(grid.tobytes()), difficulty, crop.seed, crop.evidence, rating)
+def each_puzzle(batch: "GeneratedBatch") -> Iterator[Generated]:
+    for index, grid in enumerate(batch.solutions):
+        puzzle = batch.puzzle(index)
+        difficulty = None if batch.grades is None else DIFFICULTIES[batch.grades[index]]
+        rating = None if batch.ratings is None else float(batch.ratings[index])
+        yield Generated(puzzle, puzzle.filled(grid.tobytes()), difficulty, batch.seed, batch.evidence, rating)
 
 
 def _one_by_one(stream: Generator["GeneratedBatch", None, None]) -> Generator[Generated, None, None]:
     with closing(stream):
-        for crop in stream:
-            yield from singly(crop)
+        for batch in stream:
+            yield from each_puzzle(batch)

@@ -21,9 +21,11 @@ from gridproof.puzzles.batch import Batch, Grids
 from gridproof.puzzles.sudoku import Box, Sudoku
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import Result, Status
-from gridproof.sudoku.rating import DIFFICULTIES, techniques
+from gridproof.sudoku.rating import DIFFICULTIES
+from gridproof.sudoku.rating.grading import grade
 from gridproof.sudoku.rating.grid import pencil_marks
-from gridproof.sudoku.rating.ladder import Ratings, Solver, rate_batch
+from gridproof.sudoku.rating.scale import EXPERT
+from gridproof.sudoku.rating.solver import Ratings, Solver, rate_batch
 from gridproof.sudoku.rating.words import Step, Words
 
 #: Ctrl-C waits for a kernel to return, so one call rates at most so many 9x9 puzzles, or one that is larger.
@@ -86,7 +88,7 @@ def rate(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Rating:
     """Grade and rate a classic puzzle. The choices are for the solver that settles uniqueness."""
     require_classic(puzzle, "rate")
     result = solve(puzzle, **choices)
-    return _rating(result, techniques.grade(Batch.of([puzzle]))[0], None)
+    return _rating(result, grade(Batch.of([puzzle]))[0], None)
 
 
 def require_classic(puzzle: Sudoku, caller: str) -> None:
@@ -103,9 +105,9 @@ def rate_all(pieces: Iterable[stream.Piece], options: Options, *, measured: bool
     assert options.jobs
     for piece, outcome in stream.solve_all(map(_classic_or_refused, pieces), options):
         batch = Batch.of([piece]) if isinstance(piece, Sudoku) else piece
-        grades = techniques.grade(batch) if isinstance(batch, Batch) else [techniques.EXPERT]
+        grades = grade(batch) if isinstance(batch, Batch) else [EXPERT]
         alphabet, results = getattr(piece, "alphabet", None), stream.results([(piece, outcome)])
-        ratings = (_rating(result, grade, alphabet) for result, grade in zip(results, grades))
+        ratings = (_rating(result, level, alphabet) for result, level in zip(results, grades))
         if measured and isinstance(batch, Batch):
             ratings = _measured(ratings, _AT_ONCE if batch.box.side <= 9 else 1, min(options.jobs, len(batch)))
         yield from ratings
@@ -118,8 +120,8 @@ def _classic_or_refused(piece: stream.Piece) -> stream.Piece:
     return piece
 
 
-def _rating(result: Result[Any], grade: int, alphabet: str | None) -> Rating:
-    return Rating(result, DIFFICULTIES[grade] if result.status == Status.UNIQUE else None, alphabet)
+def _rating(result: Result[Any], level: int, alphabet: str | None) -> Rating:
+    return Rating(result, DIFFICULTIES[level] if result.status == Status.UNIQUE else None, alphabet)
 
 
 def _measured(ratings: Iterator[Rating], at_once: int, jobs: int) -> Generator[Rating, None, None]:

@@ -8,8 +8,8 @@ from gridproof.kernels.kernel import Array
 from gridproof.puzzles.sudoku import symbols_for
 from gridproof.sudoku.rating import scale
 from gridproof.sudoku.rating.grid import CELL
-from gridproof.sudoku.rating.ladder import Solver
 from gridproof.sudoku.rating.note import FACTS, HEAD, NOTHING, PLACED, RATING, STRUCK, TECHNIQUE, listed
+from gridproof.sudoku.rating.solver import Solver
 
 
 @dataclass(frozen=True)

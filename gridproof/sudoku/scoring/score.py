@@ -20,7 +20,7 @@ from gridproof.puzzles.batch import Grids
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import plural
 from gridproof.sudoku.rating import DIFFICULTIES
-from gridproof.sudoku.rating.techniques import grade
+from gridproof.sudoku.rating.grading import grade
 from gridproof.sudoku.scoring.predictions import predicted_batches
 from gridproof.support.columns import aligned
 

@@ -13,7 +13,7 @@ _STEPS = [step for step in product((-1, 0, 1), repeat=2) if any(step)]
 _LONGEST = 7
 
 
-class Sheet:
+class Lines:
     def __init__(self, solution: bytes, side: int, chance: Chance) -> None:
         self._solution, self._side, self._chance = solution, side, chance
         self._taken: set[tuple[int, int]] = set()
@@ -29,22 +29,25 @@ class Sheet:
         )
 
     def _drawn(self, may_go_on: Test, complete: Test) -> Iterator[Line]:
-        """Long and straight lines first, each where it finds the sheet still free."""
+        """Long and straight lines first, each where it finds its cells still free."""
         starts = [(cell,) for cell in range(self._side**2)]
         lines = [line for start in starts for line in self._grown(start, may_go_on) if complete(self._digits(line))]
-        for line in sorted(lines, key=lambda line: self._fuss(line) - 4 * len(line) + 4 * self._chance.fraction()):
+        for line in sorted(lines, key=self._cost):
             if self._taken.isdisjoint(self._points(line)):
                 self._taken.update(self._points(line))
                 yield line
 
     def _grown(self, line: Line, may_go_on: Test) -> Iterator[Line]:
         yield line
+        if len(line) == _LONGEST:
+            return
         row, column = divmod(line[-1], self._side)
         last_down, last_right = self._steps(line)[-1] if len(line) > 1 else (0, 0)
-        for down, right in _STEPS if len(line) < _LONGEST else ():
+        for down, right in _STEPS:
             inside = 0 <= row + down < self._side and 0 <= column + right < self._side
             longer = (*line, line[-1] + down * self._side + right)
-            if inside and down * last_down + right * last_right >= 0 and may_go_on(self._digits(longer)):
+            turns_back = down * last_down + right * last_right < 0
+            if inside and not turns_back and may_go_on(self._digits(longer)):
                 points = self._points(longer)
                 if len(set(points)) == len(points):
                     yield from self._grown(longer, may_go_on)
@@ -55,10 +58,10 @@ class Sheet:
     def _steps(self, line: Line) -> list[tuple[int, int]]:
         return [(b // self._side - a // self._side, b % self._side - a % self._side) for a, b in pairwise(line)]
 
-    def _fuss(self, line: Line) -> int:
-        """Bends and slanting steps."""
+    def _cost(self, line: Line) -> float:
         steps = self._steps(line)
-        return sum(one != other for one, other in pairwise(steps)) + sum(map(all, steps))
+        bends, slants = sum(one != other for one, other in pairwise(steps)), sum(map(all, steps))
+        return bends + slants - 4 * len(line) + 4 * self._chance.fraction()
 
     def _points(self, line: Line) -> list[tuple[int, int]]:
         """The centres of the cells and of the steps, in half cells. Two steps that cross have one centre."""

@@ -12,62 +12,32 @@ from gridproof.errors import GaveUp, WrongAnswer
 from gridproof.kernels.kernel import Array, bit_count, inline, kernel, lowest_bit, warm_up
 from gridproof.puzzles.batch import Batch, Grids
 from gridproof.puzzles.sudoku import Box
+from gridproof.sudoku.rating import note as notes
 from gridproof.sudoku.rating import scale
 from gridproof.sudoku.rating.chains import Searches, chains, forcing, new_searches
 from gridproof.sudoku.rating.grid import BOX, ROW, Grid, load, need_of, new_grid, pencil_marks, place, strike
 from gridproof.sudoku.rating.links import strong_links
-from gridproof.sudoku.rating.note import (
-    HEAD,
-    NOTHING,
-    PLACED,
-    RATING,
-    STRUCK,
-    TECHNIQUE,
-    UNRATED,
-    clear,
-    found,
-    new_note,
-    offer,
-    tell,
-)  # fmt: skip
-from gridproof.sudoku.rating.scale import (
-    ALIGNED,
-    CHAIN,
-    DIRECT_LOCKED,
-    DIRECT_SET,
-    DYNAMIC,
-    FISH,
-    FORCING,
-    GRAVE,
-    HIDDEN_SET,
-    LINKS,
-    LOCKED,
-    LOOP,
-    NAKED_SET,
-    NISHIO,
-    SINGLE,
-    TRIAL,
-    WING,
-)  # fmt: skip
+from gridproof.sudoku.rating.note import HEAD, NOTHING, PLACED, RATING, STRUCK, TECHNIQUE, UNRATED
 from gridproof.sudoku.rating.sets import all_views, confined, locked
 from gridproof.sudoku.rating.uniqueness import grave, loops
 from gridproof.sudoku.rating.wings import aligned, wings
 
 _LAST_CELL, _IN_BOX, _IN_LINE, _IN_CELL = range(4)
-#: Family, size or sort, and the lowest rating that the rung gives.
-_RUNGS = [
-    (SINGLE, _LAST_CELL, 10), (SINGLE, _IN_BOX, 12), (SINGLE, _IN_LINE, 15),
-    (DIRECT_LOCKED, 0, 17), (DIRECT_LOCKED, 1, 19), (DIRECT_SET, 2, 20), (SINGLE, _IN_CELL, 23), (DIRECT_SET, 3, 25),
-    (LOCKED, 0, 26), (LOCKED, 1, 28),
-    (NAKED_SET, 2, 30), (FISH, 2, 32), (HIDDEN_SET, 2, 34),
-    (NAKED_SET, 3, 36), (FISH, 3, 38), (HIDDEN_SET, 3, 40),
-    (LINKS, 2, 40), (WING, 2, 42), (LOOP, 0, 45),
-    (NAKED_SET, 4, 50), (FISH, 4, 52), (HIDDEN_SET, 4, 54),
-    (LINKS, 3, 54), (WING, 3, 55), (GRAVE, 0, 56), (LINKS, 4, 58), (WING, 4, 62), (ALIGNED, 2, 62), (WING, 5, 66),
-    (CHAIN, 0, 65), (WING, 6, 75), (ALIGNED, 3, 75), (NISHIO, 0, 75), (FORCING, 0, 80), (DYNAMIC, 0, 85),
-    (TRIAL, 0, 93),  # the lowest rating reported for the next technique on the scale
+#: Family, size or sort, and the lowest rating that it gives.
+_ORDER = [
+    (scale.SINGLE, _LAST_CELL, 10), (scale.SINGLE, _IN_BOX, 12), (scale.SINGLE, _IN_LINE, 15),
+    (scale.DIRECT_LOCKED, 0, 17), (scale.DIRECT_LOCKED, 1, 19), (scale.DIRECT_SET, 2, 20),
+    (scale.SINGLE, _IN_CELL, 23), (scale.DIRECT_SET, 3, 25), (scale.LOCKED, 0, 26), (scale.LOCKED, 1, 28),
+    (scale.NAKED_SET, 2, 30), (scale.FISH, 2, 32), (scale.HIDDEN_SET, 2, 34),
+    (scale.NAKED_SET, 3, 36), (scale.FISH, 3, 38), (scale.HIDDEN_SET, 3, 40),
+    (scale.LINKS, 2, 40), (scale.WING, 2, 42), (scale.LOOP, 0, 45),
+    (scale.NAKED_SET, 4, 50), (scale.FISH, 4, 52), (scale.HIDDEN_SET, 4, 54),
+    (scale.LINKS, 3, 54), (scale.WING, 3, 55), (scale.GRAVE, 0, 56), (scale.LINKS, 4, 58), (scale.WING, 4, 62),
+    (scale.ALIGNED, 2, 62), (scale.WING, 5, 66), (scale.CHAIN, 0, 65), (scale.WING, 6, 75), (scale.ALIGNED, 3, 75),
+    (scale.NISHIO, 0, 75), (scale.FORCING, 0, 80), (scale.DYNAMIC, 0, 85),
+    (scale.TRIAL, 0, 93),  # the lowest rating reported for the next technique on the scale
 ]  # fmt: skip
-#: Up to which side the rungs up to which rating are tried. Beyond, they take too long and their tables grow too large.
+#: For each largest side, the highest rating tried. Harder techniques take too long, and their tables grow too large.
 _REACH = {16: 90, 25: 70, 49: 54}
 _WRONG = -1
 
@@ -85,7 +55,7 @@ class Ratings(NamedTuple):
     @property
     def lower_bound(self) -> Array:
         """Whether the walk ended before the solution: at a trial, or past the ceiling."""
-        return np.asarray(self.techniques == TRIAL)
+        return np.asarray(self.techniques == scale.TRIAL)
 
     def technique(self, index: int) -> str:
         return scale.name_of(int(self.techniques[index]))
@@ -97,17 +67,17 @@ class Solver:
     def __init__(self, box: Box, ceiling: int | None = None) -> None:
         side, self._ceiling = box.side, UNRATED if ceiling is None else ceiling
         reach = min(self._ceiling, next(rating for largest, rating in _REACH.items() if side <= largest))
-        tried = max((number + 1 for number, (*_, rating) in enumerate(_RUNGS) if rating <= reach), default=0)
-        trial = TRIAL, 0, min(rating for *_, rating in _RUNGS[tried:])
-        self._rungs = np.array([*_RUNGS[:tried], trial])
-        self.grid, self.views, self.note = new_grid(box), all_views(box), new_note(side)
+        tried = max((number + 1 for number, (*_, rating) in enumerate(_ORDER) if rating <= reach), default=0)
+        trial = scale.TRIAL, 0, min(rating for *_, rating in _ORDER[tried:])
+        self._order = np.array([*_ORDER[:tried], trial])
+        self.grid, self.views, self.note = new_grid(box), all_views(box), notes.new_note(side)
         self.searches = new_searches(side, 2 * side**3 if reach >= 75 else 2)
         self._work = np.zeros((8, 4 * side**3), np.int64)
 
     def walk(self, marks: Array, solutions: Grids, ratings: Ratings, steps: int) -> None:
         """Take up to so many more steps in each position, changing `marks` and `ratings`. The last stays noted."""
         tools = self.grid, self.views, self._work, self.searches, self.note
-        _walk(marks, np.array(solutions, np.uint8, order="C"), *tools, self._rungs, self._ceiling, steps, ratings)
+        _walk(marks, np.array(solutions, np.uint8, order="C"), *tools, self._order, self._ceiling, steps, ratings)
         for wrong in np.flatnonzero(ratings.tenths == _WRONG).tolist():
             raise WrongAnswer(f"a step by {ratings.technique(wrong)} contradicts the solution")
 
@@ -140,7 +110,7 @@ def _walk(
     work: Array,
     searches: Searches,
     note: Array,
-    rungs: Array,
+    order: Array,
     ceiling: int,
     steps: int,
     ratings: Ratings,
@@ -149,13 +119,13 @@ def _walk(
         open_cells = load(grid, marks[puzzle])
         hardest, technique = ratings.tenths[puzzle], ratings.techniques[puzzle]
         for _ in range(steps):
-            if not open_cells or technique == TRIAL or hardest == _WRONG:
+            if not open_cells or technique == scale.TRIAL or hardest == _WRONG:
                 break
-            _find_step(grid, views, work, searches, note, rungs, solutions[puzzle])
-            if note[HEAD, RATING] > hardest or note[HEAD, TECHNIQUE] == TRIAL:
+            _find_step(grid, views, work, searches, note, order, solutions[puzzle])
+            if note[HEAD, RATING] > hardest or note[HEAD, TECHNIQUE] == scale.TRIAL:
                 hardest, technique = max(hardest, note[HEAD, RATING]), note[HEAD, TECHNIQUE]
             if hardest > ceiling:
-                technique = TRIAL
+                technique = scale.TRIAL
             if not _take_step(grid, note, solutions[puzzle]):
                 hardest, technique = _WRONG, note[HEAD, TECHNIQUE]
             open_cells -= note[HEAD, PLACED] != NOTHING
@@ -166,34 +136,34 @@ def _walk(
 
 @inline
 def _find_step(
-    grid: Grid, views: Array, work: Array, searches: Searches, note: Array, rungs: Array, solution: Grids
+    grid: Grid, views: Array, work: Array, searches: Searches, note: Array, order: Array, solution: Grids
 ) -> None:
-    clear(note)
-    for rung in range(len(rungs)):
-        family, size, rating = rungs[rung, 0], rungs[rung, 1], rungs[rung, 2]
-        if family == SINGLE:
+    notes.clear(note)
+    for position in range(len(order)):
+        family, size, rating = order[position, 0], order[position, 1], order[position, 2]
+        if family == scale.SINGLE:
             _single(grid, note, size, rating)
-        elif family in (DIRECT_LOCKED, LOCKED):
+        elif family in (scale.DIRECT_LOCKED, scale.LOCKED):
             locked(grid, note, family, size, rating)
-        elif family < LINKS:
+        elif family < scale.LINKS:
             confined(grid, views, note, family, size, rating)
-        elif family == LINKS:
+        elif family == scale.LINKS:
             strong_links(grid, work, note, size, rating)
-        elif family == WING:
+        elif family == scale.WING:
             wings(grid, work, note, size, rating)
-        elif family == LOOP:
+        elif family == scale.LOOP:
             loops(grid, work, note, rating)
-        elif family == GRAVE:
+        elif family == scale.GRAVE:
             grave(grid, work, note, rating)
-        elif family == ALIGNED:
+        elif family == scale.ALIGNED:
             aligned(grid, work, note, size, rating)
-        elif family == CHAIN:
+        elif family == scale.CHAIN:
             chains(grid, work, searches, note, rating)
-        elif family == TRIAL:
+        elif family == scale.TRIAL:
             _trial(grid, note, solution, rating)
         else:
             forcing(grid, work, searches, note, family, rating)
-        if found(note):
+        if notes.found(note):
             return
 
 
@@ -216,8 +186,8 @@ def _single(grid: Grid, note: Array, sort: int, rating: int) -> None:
                 need = each
                 break
     if need != NOTHING:
-        offer(note, SINGLE + (need >= side * side), rating, 0, grid.members[need, lowest_bit(left[need])])
-        tell(note, need)
+        notes.offer(note, scale.SINGLE + (need >= side * side), rating, 0, grid.members[need, lowest_bit(left[need])])
+        notes.tell(note, need)
 
 
 @inline
@@ -227,7 +197,7 @@ def _trial(grid: Grid, note: Array, solution: Grids, rating: int) -> None:
     for cell in range(len(solution)):
         if 0 < bit_count(grid.left[cell]) < fewest:
             best, fewest = cell, bit_count(grid.left[cell])
-    offer(note, TRIAL, rating, 0, grid.members[best, solution[best] - 1])
+    notes.offer(note, scale.TRIAL, rating, 0, grid.members[best, solution[best] - 1])
 
 
 @inline

@@ -14,7 +14,7 @@ from .chance import Chance
 _MOST_STEPS = 60 * STEPS_A_SECOND
 
 
-class Oracle:
+class Solver:
     """It knows an empty grid's rules."""
 
     def __init__(self, empty: Sudoku) -> None:

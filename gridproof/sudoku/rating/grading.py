@@ -10,10 +10,8 @@ from gridproof.sudoku.rating.note import STRUCK, clear, found, new_note
 from gridproof.sudoku.rating.scale import EASY, EXPERT, FISH, HARD, HIDDEN_SET, LOCKED, MEDIUM, NAKED_SET
 from gridproof.sudoku.rating.sets import all_views, confined, locked
 
-__all__ = ["EXPERT", "grade"]
-
 #: After the singles, in the order in which they are tried: family, size, difficulty.
-_RUNGS = np.array(
+_ORDER = np.array(
     [(LOCKED, 0, MEDIUM), (LOCKED, 1, MEDIUM), (NAKED_SET, 2, MEDIUM), (HIDDEN_SET, 2, MEDIUM), (FISH, 2, HARD)]
     + [(family, size, HARD) for size in (3, 4) for family in (NAKED_SET, HIDDEN_SET, FISH)]
 )
@@ -21,8 +19,8 @@ _RUNGS = np.array(
 
 def grade(batch: Batch, ceiling: int = HARD) -> Array:
     """Each solvable puzzle's difficulty; `EXPERT` if the techniques up to the ceiling do not finish it."""
-    box, grades, rungs = batch.box, np.empty(len(batch), np.int64), _RUNGS[_RUNGS[:, 2] <= ceiling]
-    _grade_each(pencil_marks(batch), new_grid(box), all_views(box), new_note(box.side), rungs, grades)
+    box, grades, order = batch.box, np.empty(len(batch), np.int64), _ORDER[_ORDER[:, 2] <= ceiling]
+    _grade_each(pencil_marks(batch), new_grid(box), all_views(box), new_note(box.side), order, grades)
     return grades
 
 
@@ -32,7 +30,7 @@ def _warm_up() -> None:
 
 
 @kernel
-def _grade_each(marks: Array, grid: Grid, views: Array, note: Array, rungs: Array, grades: Array) -> None:
+def _grade_each(marks: Array, grid: Grid, views: Array, note: Array, order: Array, grades: Array) -> None:
     for puzzle in range(len(marks)):
         open_cells, hardest = load(grid, marks[puzzle]), EASY
         while open_cells and hardest != EXPERT:
@@ -45,8 +43,8 @@ def _grade_each(marks: Array, grid: Grid, views: Array, note: Array, rungs: Arra
                 continue
             clear(note)
             needed = EXPERT
-            for rung in range(len(rungs)):
-                family, size, difficulty = rungs[rung, 0], rungs[rung, 1], rungs[rung, 2]
+            for position in range(len(order)):
+                family, size, difficulty = order[position, 0], order[position, 1], order[position, 2]
                 if family == LOCKED:
                     locked(grid, note, family, size, difficulty)
                 else:

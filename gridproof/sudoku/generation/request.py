@@ -25,13 +25,15 @@ SYMMETRIES: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
 }
 SPLITS = ("train", "validation", "test")
 MAX_SIDE = 25
-#: Random digging hardly ever gets a 9x9 down to so few clues.
+#: A fresh seed is short enough for a spreadsheet, or any reader of JSON, to keep exact.
+_SEEDS = 10**11
+#: Random removal hardly ever gets a 9x9 down to so few clues.
 _FEW_CLUES = 20
 #: In tenths: the easiest technique that each difficulty can need, and its hardest.
 _RATINGS = dict(zip(DIFFICULTIES, [(0, 23), (17, 34), (25, 54), (40, 93)]))
 
 
-class Kind(TypedDict, total=False):
+class RequestKeywords(TypedDict, total=False):
     """The keywords that say which puzzles are wanted; docs/generating.md describes them."""
 
     box: "BoxShape | None"
@@ -47,7 +49,7 @@ class Kind(TypedDict, total=False):
 
 
 class Effort(NamedTuple):
-    """Grids dug in one round; rounds in a row that may bring nothing new; guesses for one test of uniqueness.
+    """Grids tried in one round; rounds in a row that may bring nothing new; guesses for one test of uniqueness.
 
     A seed's puzzles depend on the first and the last, so those must never change.
     """
@@ -57,8 +59,12 @@ class Effort(NamedTuple):
     guesses: int | None
 
 
+#: By the largest side that each is for.
+_EFFORTS = {9: Effort(256, 400, None), 12: Effort(4, 500, None), MAX_SIDE: Effort(1, 40, 1000)}
+
+
 @dataclass(frozen=True)
-class Recipe:
+class Request:
     """`rating` is in tenths. Unless the puzzles are to be `graded`, only a wanted difficulty is worked out."""
 
     box: Box
@@ -75,18 +81,16 @@ class Recipe:
     graded: bool = True
 
     @classmethod
-    def of(cls, kind: Kind) -> Self:
-        """A recipe from a user's keywords, unless it is plain that no puzzle meets it."""
-        drawn, shape, seed, clues, rating, variant = (
-            kind.get("pattern"), kind.get("box"), kind.get("seed"),
-            kind.get("clues"), kind.get("rating"), kind.get("variant") or (),
-        )  # fmt: skip
+    def of(cls, kind: RequestKeywords) -> Self:
+        """A request from a user's keywords, unless it is plain that no puzzle meets it."""
+        drawn, shape, seed = kind.get("pattern"), kind.get("box"), kind.get("seed")
+        clues, rating, variant = kind.get("clues"), kind.get("rating"), kind.get("variant") or ()
         require_whole("seed", seed, 0)
         pattern = None if drawn is None else patterns.read_pattern(drawn)
-        box = Box.of(shape) if shape is not None else Box(3, 3) if pattern is None else patterns.box_for(pattern)
-        recipe = cls(
+        box = patterns.box_for(pattern) if shape is None else Box.of(shape)
+        request = cls(
             box,
-            fresh_seed() if seed is None else int(seed),
+            secrets.randbelow(_SEEDS) if seed is None else int(seed),
             kind.get("symmetry", "none"),
             None if clues is None else clue_span(clues, box.side**2),
             kind.get("difficulty"),
@@ -96,10 +100,10 @@ class Recipe:
             (variant,) if isinstance(variant, str) else tuple(sorted(set(variant))),
             bool(kind.get("full")),
         )
-        recipe._require_known()
-        recipe._require_compatible()
-        recipe._require_possible()
-        return replace(recipe, searching=recipe._is_rare)
+        request._require_known()
+        request._require_compatible()
+        request._require_possible()
+        return replace(request, searching=request._is_rare)
 
     @property
     def orbits(self) -> list[tuple[int, ...]]:
@@ -110,9 +114,8 @@ class Recipe:
     def effort(self) -> Effort:
         if self.variants:
             return Effort(1, 200, None)
-        side = self.box.side
-        digging = Effort(256, 400, None) if side <= 9 else Effort(4, 500, None) if side <= 12 else Effort(1, 40, 1000)
-        return digging._replace(patience=12) if self.searching else digging
+        effort = next(effort for largest, effort in _EFFORTS.items() if self.box.side <= largest)
+        return effort._replace(patience=12) if self.searching else effort
 
     @property
     def tries(self) -> int:
@@ -127,20 +130,11 @@ class Recipe:
     @property
     def never_misses(self) -> bool:
         """Whether each try gives a new puzzle, so that one can be found by its number."""
-        return self == Recipe(Box(3, 3), self.seed, self.symmetry, graded=self.graded)
-
-    @property
-    def methods(self) -> list[Self]:
-        """Where discarding finds no more puzzles with so few clues, a search goes on."""
-        return [self, replace(self, searching=True)] if self.clues and self.runs_in_process else [self]
-
-    def entropy(self, number: int) -> list[int]:
-        """All the chance in one round comes from this."""
-        return [self.seed, number]
+        return self == Request(Box(3, 3), self.seed, self.symmetry, graded=self.graded)
 
     @property
     def _is_rare(self) -> bool:
-        """An exact number of clues is dug for even if it is rare, since old seeds keep their puzzles."""
+        """An exact number of clues is sought by removal even if it is rare, since old seeds keep their puzzles."""
         few = self.box == (3, 3) and self.clues and self.clues.least < self.clues.most <= _FEW_CLUES
         return bool(self.rating or self.pattern or (few and not self.variants))
 
@@ -156,12 +150,10 @@ class Recipe:
             raise lookup_failure("split", self.split, SPLITS)
 
     def _require_compatible(self) -> None:
-        for who, chosen, barred in (
-            ("full grids take", self.full, ("clues", "difficulty", "rating", "pattern", "variants")),
-            ("variants take", self.variants, ("difficulty", "rating", "pattern")),
-        ):
-            for name in barred if chosen else ():
-                require(not getattr(self, name), f"{who} no {name}")
+        for name in ("clues", "difficulty", "rating", "pattern", "variants"):
+            require(not (self.full and getattr(self, name)), f"full grids take no {name}")
+        for name in ("difficulty", "rating", "pattern"):
+            require(not (self.variants and getattr(self, name)), f"variants take no {name}")
         require(not self.rating or self.box == (3, 3), "only 9x9 puzzles have a rating; ask for a difficulty")
         if self.rating and self.difficulty:
             least, most = _RATINGS[self.difficulty]
@@ -184,17 +176,12 @@ class Recipe:
             return
         require(clues.most >= side - 1, f"with fewer than {side - 1} clues, two values are missing and can swap")
         require(side != 9 or clues.most >= 17, "no 9x9 puzzle with under 17 clues is unique (McGuire et al., 2014)")
-        totals = 1
+        totals = 1  # a bit for each number of cells that whole orbits can add up to
         for orbit in self.orbits:
             totals |= totals << len(orbit)
         if not any(totals >> total & 1 for total in range(clues.least, clues.most + 1)):
             wanted = " to ".join(map(str, sorted(set(clues))))
             raise InputError(f"{wanted} clues cannot have {self.symmetry} symmetry on this grid")
-
-
-def fresh_seed() -> int:
-    """Short enough for a spreadsheet, or any reader of JSON, to keep exact."""
-    return secrets.randbelow(10**11)
 
 
 @cache
