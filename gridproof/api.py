@@ -49,6 +49,8 @@ def solve_many(
     *,
     box: "BoxShape | None" = None,
     alphabet: str | None = None,
+    field: str | None = None,
+    offset: int | None = None,
     certificate: PathLike | None = None,
     **choices: Unpack[SolveChoices],
 ) -> Iterator[Result[Any]]:
@@ -63,7 +65,7 @@ def solve_many(
     options = Options.of(choices)
     require_apart(certificate, [puzzles])
     pieces = (
-        read_batches(puzzles, box=box, alphabet=alphabet)
+        read_batches(puzzles, box=box, alphabet=alphabet, field=field, offset=offset)
         if isinstance(puzzles, str | os.PathLike)
         else stream.batched(puzzles)
     )

@@ -17,12 +17,13 @@ INSTANCE = (
 )
 
 
-def reading(flag: Flag, *, rules: bool = True) -> None:
+def reading(flag: Flag) -> None:
     flag("--box", metavar="RxC", help="rows by columns of one box")
     flag("--alphabet", metavar="SYMBOLS", help="the symbols in order, or a range such as 0-F")
-    if rules:
-        flag("--rule", dest="rules", action="append", metavar="NAME", help=f"repeatable; adds {SWITCHES}")
-        flag("--ignore-rule", dest="ignore_rules", action="append", metavar="KEY", help="repeatable; drop this key")
+    flag("--field", metavar="NAME", help="the column or key that holds the puzzle; a.b reaches into a record")
+    flag("--offset", type=int, metavar="N", help="an array's values are N too high, blanks included")
+    flag("--rule", dest="rules", action="append", metavar="NAME", help=f"repeatable; adds {SWITCHES}")
+    flag("--ignore-rule", dest="ignore_rules", action="append", metavar="KEY", help="repeatable; drop this key")
 
 
 def solving(flag: Flag, *, certificate: bool = True, picture: bool = True, memory: bool = True) -> None:
@@ -60,7 +61,7 @@ def picked(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
 
 
 def reading_choices(arguments: argparse.Namespace) -> dict[str, Any]:
-    return picked(arguments, *vars(arguments).keys() & {"box", "alphabet", "rules", "ignore_rules"})
+    return picked(arguments, *vars(arguments).keys() & {"box", "alphabet", "field", "offset", "rules", "ignore_rules"})
 
 
 def solver_choices(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -36,11 +36,16 @@ class SolvedArray:
     counts: NDArray[np.int8]
 
 
-def solve_array(puzzles: ArrayLike, *, box: "BoxShape | None" = None, **choices: Unpack[SolverChoices]) -> SolvedArray:
-    """Solve integers shaped (n, 81) or (n, 9, 9), with 0 for a blank, on all cores. Other sizes work alike."""
+def solve_array(
+    puzzles: ArrayLike, *, box: "BoxShape | None" = None, offset: int | None = None, **choices: Unpack[SolverChoices]
+) -> SolvedArray:
+    """Solve integers shaped (n, 81) or (n, 9, 9), with 0 for a blank, on all cores. Other sizes work alike.
+
+    `offset` is taken from each value of the puzzles. The solutions have none.
+    """
     options = replace(Options.of(choices, SolverChoices), many=True)
     given = _as_array(puzzles)
-    batches = batches_of(given, box)
+    batches = batches_of(given, box, offset)
     solutions, counts = np.zeros((len(given), prod(given.shape[1:])), np.uint8), np.empty(len(given), np.int8)
     done = 0
     with closing(solve_all(batches, options)) as solved:
@@ -50,9 +55,13 @@ def solve_array(puzzles: ArrayLike, *, box: "BoxShape | None" = None, **choices:
     return SolvedArray(solutions.reshape(given.shape), counts)
 
 
-def batches_of(puzzles: ArrayLike, box: "BoxShape | None") -> Iterator[Batch]:
+def batches_of(puzzles: ArrayLike, box: "BoxShape | None", offset: int | None = None) -> Iterator[Batch]:
     """An array that holds no Sudokus is refused at once."""
     given = _as_array(puzzles)
+    if offset is not None:
+        from gridproof.formats.sudoku.sources import checked_offset
+
+        given = given.astype(np.int64) - checked_offset(offset)
     shape = _box_of(given.shape, box)
     _require_values(given, shape.side)
     cells = shape.side**2
@@ -98,5 +107,6 @@ def _require_values(given: NDArray[Any], side: int) -> None:
     if given.min(initial=0) < 0 or given.max(initial=0) > side:
         first = int(((given < 0) | (given > side)).argmax())
         puzzle, cell = divmod(first, side**2)
+        advice = "; if each value is 1 too high, pass offset=1" if given.min() > 0 else ""
         place = f"puzzle {puzzle}, {cell_name(*divmod(cell, side))}"
-        raise InputError(f"{place}: the value {given.flat[first]} is outside 1 to {side}, and a blank is 0")
+        raise InputError(f"{place}: the value {given.flat[first]} is outside 1 to {side}, and a blank is 0{advice}")

@@ -9,7 +9,7 @@ from gridproof.errors import InputError, require
 
 def parse_json(text: str | bytes) -> Any:
     """A key that comes twice is an error, since the two could say different things."""
-    return json.loads(text, object_pairs_hook=_without_repeats)
+    return json.loads(text, object_pairs_hook=without_repeats)
 
 
 def require_keys(fields: Any, known: Collection[str], what: str, optional: Collection[str] = ()) -> None:
@@ -29,7 +29,7 @@ def require_same(fields: Any, rewritten: dict[str, Any], what: str) -> None:
         require(same, f"{what} has a malformed {key!r}")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in pairs:
         if key in fields:

@@ -33,7 +33,7 @@ def declare(flag: flags.Flag) -> None:
     flag("--merge", nargs="+", metavar="DIR", help="run nothing; join these folders into --out")
     flag("--rebuild", metavar="DIR", help="run nothing; write this folder's tables, plots and report again")
     flag("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-    flags.reading(flag, rules=False)
+    flags.reading(flag)
     flags.limits(flag, "for each run (default 10)")
 
 

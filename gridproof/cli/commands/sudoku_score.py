@@ -11,7 +11,7 @@ from gridproof.engine.options import Options
 from gridproof.formats.sudoku.sources import ReadingChoices
 from gridproof.result import plural
 from gridproof.sudoku.scoring.predictions import predicted_batches
-from gridproof.sudoku.scoring.score import Tally, scored
+from gridproof.sudoku.scoring.score import NONE_READABLE, Tally, scored
 
 
 def declare(flag: flags.Flag) -> None:
@@ -34,6 +34,9 @@ def run(arguments: Namespace) -> int:
         _show_summary(tally, arguments.json)
         raise
     _show_summary(tally, arguments.json)
+    if tally.none_readable:
+        say(f"gridproof: {NONE_READABLE}")
+        return exits.BAD_INPUT
     return exits.ANSWERED if tally.to_json()["puzzles"] == tally.verdicts.total() else exits.BAD_INPUT
 
 

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.answers import ABSENT, answer_values
 from gridproof.formats.sudoku.entries import (
+    BELOW_OFFSET,
+    SHEET_ERROR,
     Cells,
     Entries,
     Entry,
@@ -22,14 +24,15 @@ from gridproof.formats.sudoku.entries import (
     Variant,
     is_standard,
 )
-from gridproof.formats.sudoku.keys import rule_beyond
 from gridproof.formats.sudoku.symbols import UNKNOWN, as_text, guess_alphabet, numbers_of, values_of
+from gridproof.formats.sudoku.unused import objection_beside_variant
 from gridproof.puzzles.batch import BATCH_CELLS, Batch, Grids
 from gridproof.puzzles.puzzle import cell_name
 from gridproof.puzzles.sudoku import SYMBOLS, Box, Sudoku
 from gridproof.puzzles.unreadable import Unreadable
 
 BoxShape = str | Sequence[int]
+OFFSET_ADVICE = "if all of an array's values are 1 too high, blanks included, use --offset 1"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -81,11 +84,10 @@ class Batcher:
 
     def batches(self, entries: Entries) -> Iterator[ParsedBatch | Unreadable]:
         for batch in self._as_written(entries):
-            yield from (
-                map(self._with_rules, batch.singly())
-                if self._reading.rules and isinstance(batch, ParsedBatch)
-                else [batch]
-            )
+            if self._reading.rules and isinstance(batch, ParsedBatch):
+                yield from map(self._with_rules, batch.singly())
+            else:
+                yield batch
 
     def _with_rules(self, batch: ParsedBatch) -> ParsedBatch | Unreadable:
         from gridproof.puzzles.variants.switches import rules_named
@@ -107,8 +109,14 @@ class Batcher:
     def _whole(self, found: Found) -> ParsedBatch | Unreadable:
         if isinstance(found, FastBlock):
             lines = np.arange(found.line, found.line + len(found.givens))
-            answers = {"stated": found.stated, "predicted": found.predicted}
-            return ParsedBatch(Box(3, 3), found.givens, source=self._source, lines=lines, **answers)  # type: ignore[arg-type]
+            return ParsedBatch(
+                Box(3, 3),
+                found.givens,
+                source=self._source,
+                lines=lines,
+                stated=found.stated,
+                predicted=found.predicted,
+            )
         if isinstance(found, Variant):
             try:
                 return self._variant_batch(found)
@@ -121,8 +129,9 @@ class Batcher:
         from gridproof.formats.variants.reading import read_variant
 
         puzzle = read_variant(found.written, self._reading.ignored)
-        if cause := rule_beyond(puzzle.rule_names, found.claimed or {}, self._reading):
-            raise InputError(cause)
+        for unused in found.unused:
+            if cause := objection_beside_variant(unused, puzzle.rule_names, self._reading):
+                raise InputError(cause)
         stated, predicted = (answer_values(each, puzzle.side, None) for each in (found.stated, found.predicted))
         if found.stated is None and puzzle.origin and all(puzzle.origin.solution or [0]):
             stated = puzzle.origin.solution or stated
@@ -177,7 +186,7 @@ class Batcher:
             alphabet, givens = self._values("." * size if entry.marks else entry.cells, entry.alphabet)
             if (cell := givens.find(UNKNOWN)) >= 0:
                 line = entry.row_lines[cell // side] if entry.row_lines else line
-                raise InputError(_stranger(entry.cells[cell], cell_name(*divmod(cell, side)), alphabet, side))
+                raise InputError(_stranger(entry.cells, cell, alphabet))
             marks = [_bits(word, side) for word in entry.cells] if entry.marks else None
             stated, predicted = (answer_values(each, side, alphabet) for each in (entry.stated, entry.predicted))
             special = None if alphabet == SYMBOLS[:side] else alphabet
@@ -238,8 +247,16 @@ def _bits(candidates: str, side: int) -> int:
     return sum(1 << int(digit) - 1 for digit in set(candidates))
 
 
-def _stranger(word: str, place: str, alphabet: str | None, side: int) -> str:
-    if word.lstrip("-").isdecimal() and (alphabet is None or alphabet == SYMBOLS[:side]):
-        return f"value {word[:20]} at {place} is outside 1 to {side}"
+def _stranger(cells: Cells, cell: int, alphabet: str | None) -> str:
+    """What is wrong with a cell that has no value."""
+    word, side = cells[cell], isqrt(len(cells))
+    place = cell_name(*divmod(cell, side))
+    if word == BELOW_OFFSET:
+        return f"the value at {place} is less than --offset, which blanks have too"
+    if SHEET_ERROR.fullmatch(word):
+        return f"{word} at {place} is a spreadsheet's error; mend that cell, or empty it"
+    if word.lstrip("-").isdecimal() and alphabet in (None, SYMBOLS[:side]):
+        may_be_offset = word == str(side + 1) and all(each.isdecimal() and each != "0" for each in cells)
+        return f"value {word[:20]} at {place} is outside 1 to {side}" + (f"; {OFFSET_ADVICE}" if may_be_offset else "")
     values = f"{alphabet[0]} to {alphabet[-1]}" if alphabet else f"1 to {side}"
     return f"symbol {word[:20]!r} at {place} is neither {values} nor a blank"

@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from gridproof.formats.sudoku.entries import MAX_RECORD, Broken
+from gridproof.errors import InputError
+from gridproof.formats.sudoku.entries import MAX_RECORD, Broken, is_comment
 from gridproof.formats.sudoku.text_stream import TextStream
+from gridproof.support.stored import without_repeats
 
 #: Stands for an array or an object that is too long to be one record, and so must be walked through.
 LONG = object()
-_DECODER = json.JSONDecoder()
+_DECODER = json.JSONDecoder(object_pairs_hook=without_repeats)
 _CONTENT = re.compile(r"[^ \t\n\r\ufeff\x1a]")
 _LONGEST_WORD = len("-Infinity")
 
@@ -53,19 +55,29 @@ class Cursor:
                     return LONG
                 if not (cut_short and self._read_more()):
                     raise self.broken(error.msg.removesuffix(" at"), error.pos) from None
+            except InputError as error:
+                raise Broken(self.line, str(error)) from None
             except ValueError:
                 raise self.broken("a number with too many digits") from None
 
     def skip(self) -> None:
         self._move(self._end)
 
+    def skip_comment(self) -> bool:
+        """Moves past the rest of the line, if that is a comment."""
+        if found := is_comment(self._text[self._at : self._at + 8]):
+            end = self._text.find("\n", self._at)
+            self._move(len(self._text) if end < 0 else end)
+        return found
+
     def members(self) -> Iterator[str | None]:
         """Stops at each value of the array or object that starts here, giving its key. The caller moves past it."""
         closing = "]" if self.ahead() == "[" else "}"
         self._move(self._at + 1)
         more = self.ahead() != closing
+        keys = set[str]()
         while more:
-            yield self._key() if closing == "}" else None
+            yield self._key(keys) if closing == "}" else None
             if more := self.ahead() != closing:
                 self._expect(",")
         self._expect(closing)
@@ -75,10 +87,13 @@ class Cursor:
         line = self.line + self._text.count("\n", self._at, at)
         return Broken(line, f"broken JSON at column {self._column(at) + 1}: {cause}")
 
-    def _key(self) -> str:
+    def _key(self, earlier: set[str]) -> str:
         if self.ahead() != '"':
             raise self.broken("Expecting property name enclosed in double quotes")
         key = str(self.peek())
+        if key in earlier:
+            raise Broken(self.line, f"the key {key[:40]!r} comes twice")
+        earlier.add(key)
         self.skip()
         self._expect(":")
         return key

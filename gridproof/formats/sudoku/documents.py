@@ -14,25 +14,29 @@ from gridproof.formats.sudoku.entries import (
     Fault,
     Found,
     Reading,
+    Unused,
     Variant,
     is_comment,
 )
-from gridproof.formats.sudoku.keys import PREDICTION_NAMES, SOLUTION_NAMES, keys_of, unread_rule
+from gridproof.formats.sudoku.keys import PREDICTION_NAMES, SOLUTION_NAMES, keys_of
 from gridproof.formats.sudoku.records import (
+    field_advice,
     has_cell_objects,
     holds_cells,
     is_one_puzzle,
-    puzzle_in,
     record_entry,
+    take_puzzle,
     value_entry,
 )
 from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
+from gridproof.formats.sudoku.unused import may_name_rule, objection
 from gridproof.formats.variants.signs import is_variant_text
 
 MAX_NESTING = 20
 #: Not the `[Puzzle]` of an .sdk file.
 OPENING = re.compile(r"\s*(\{|\[(?!(?!null|NaN)[A-Za-z]))")
 _CHAT_KEYS = ("messages", "conversations", "conversation", "prompt", "instruction")
+_NO_PUZZLE = "no puzzle here: expected a string, an array, or an object with a 'puzzle'"
 _TOO_DEEP = f"JSON nested past the limit of {MAX_NESTING} levels"
 
 
@@ -79,7 +83,8 @@ class _Document:
     def values_at_hand(self) -> Iterator[Found]:
         try:
             while self._cursor.at_hand():
-                yield from self._value(_anything, depth=0)
+                if not self._cursor.skip_comment():
+                    yield from self._value(_anything, depth=0)
         except (Broken, RecursionError) as error:
             self.is_broken = True
             yield error.fault if isinstance(error, Broken) else Fault(self._cursor.line, _TOO_DEEP)
@@ -90,68 +95,83 @@ class _Document:
             raise Broken(self._cursor.line, _TOO_DEEP)
         value = self._cursor.peek()
         if value is LONG:
-            yield from self._members(wanted, depth)
+            yield from self._members(wanted, depth, is_long=True)
         elif not wanted(value):
             self._cursor.skip()
         elif found := self._single(self._cursor.line, value):
             self._cursor.skip()
             yield found
         else:
-            yield from self._members(_anything, depth)
+            yield from self._members(_anything, depth, is_long=False)
 
-    def _members(self, wanted: Callable[[Any], bool], depth: int) -> Iterator[Found]:
+    def _members(self, wanted: Callable[[Any], bool], depth: int, *, is_long: bool) -> Iterator[Found]:
+        """The unused keys of a long object are only judged as they come."""
         for key in self._cursor.members():
             if key is None or wanted is _nothing:
                 yield from self._value(wanted, depth + 1)
-            elif cause := self._rule_at(key):
-                yield Fault(self._cursor.line, cause)
-                yield from self._value(_nothing, depth + 1)
-            else:
-                yield from self._value(self._wanted_under(key), depth + 1)
-
-    def _rule_at(self, key: str) -> str | None:
-        if not keys_of((key,), self._reading.answers).rules:
-            return None
-        value = self._cursor.peek()
-        return unread_rule({key: [[value]] if value is LONG else value}, self._reading)
+                continue
+            wanted_here = self._wanted_under(key)
+            if is_long and (may_name_rule(key) or not self._cursor.ahead().startswith(("[", "{"))):
+                value = self._cursor.peek()
+                if objection(fields := {key: [0] if value is LONG else value}, self._reading) and not key.isdecimal():
+                    yield Unused(self._cursor.line, fields)
+            yield from self._value(wanted_here, depth + 1)
 
     def _wanted_under(self, key: str) -> Callable[[Any], bool]:
         """Tells the collections in an object from its metadata."""
+        if may_name_rule(key):
+            return _nothing
+        if self._reading.field:
+            return self._holds_field
         if keys_of((key,), self._reading.answers).puzzles:
             return _no_scalar
         if key.lower() in (*SOLUTION_NAMES, *PREDICTION_NAMES):
             return _nothing
         return holds_cells if key.isdecimal() else _collection  # pandas numbers the rows of each column
 
+    def _holds_field(self, value: Any) -> bool:
+        if isinstance(value, dict):
+            return take_puzzle(value, self._reading)[0] is not None or any(map(self._holds_field, value.values()))
+        return isinstance(value, list) and any(map(self._holds_field, value))
+
     def _single(self, line: int, value: Any) -> Found | None:
         """None for a collection."""
         answers = self._reading.answers
         if is_one_puzzle(value) or (answers and value in (None, [])):
-            return record_entry(line, {"answer": value}, self._reading) if answers else value_entry(line, value)
+            return (
+                record_entry(line, {"answer": value}, self._reading)
+                if answers
+                else value_entry(line, value, self._reading)
+            )
         if isinstance(value, dict):
             return self._object(line, value)
-        if isinstance(value, list) and value and not has_cell_objects(value):
-            return None
-        return _no_puzzle(line, value)
+        if _is_chat(value):
+            numbered = {str(place): message for place, message in enumerate(value)}
+            if self._reading.field:
+                return record_entry(line, numbered, self._reading)
+            return Fault(line, "a language model's chat" + field_advice(numbered, self._reading))
+        if isinstance(value, list) and has_cell_objects(value):
+            return Fault(line, "an object for each cell; these are read only in f-puzzles JSON, with 'size' and 'grid'")
+        return None if isinstance(value, list) and value else Fault(line, _NO_PUZZLE)
 
     def _object(self, line: int, record: dict[str, Any]) -> Found | None:
-        puzzle = puzzle_in(record, self._reading)
-        if is_one_puzzle(puzzle):
+        puzzle, unused = take_puzzle(record, self._reading)
+        if is_one_puzzle(puzzle) or (self._reading.field and not self._holds_field(list(record.values()))):
             return record_entry(line, record, self._reading)
-        if cause := unread_rule({key: record[key] for key in keys_of(tuple(record), False).rules}, self._reading):
+        chats = [key for key, member in record.items() if key in _CHAT_KEYS or _is_chat(member)]
+        collections = {key for key, member in record.items() if key not in chats and self._wanted_under(key)(member)}
+        beside = {key: member for key, member in unused.items() if key not in collections and key not in chats}
+        if cause := objection(beside, self._reading):
             return Fault(line, cause)
-        if any(self._wanted_under(key)(member) for key, member in record.items() if key not in _CHAT_KEYS):
+        if collections:
             return None
-        return _no_puzzle(line, record)
+        cause = f"a language model's prompt or chat, in {chats[0][:40]!r}" if chats else _NO_PUZZLE
+        return Fault(line, cause + (field_advice(record, self._reading) or "; name the puzzle's key by --field"))
 
 
-def _no_puzzle(line: int, value: Any) -> Fault:
-    if isinstance(value, list) and value:
-        return Fault(line, "an object for each cell; these are read only in f-puzzles JSON, with 'size' and 'grid'")
-    for key in _CHAT_KEYS if isinstance(value, dict) else ():
-        if key in value:
-            return Fault(line, f"a language model's prompt or chat, in {key!r}; put the grid alone in a 'puzzle' field")
-    return Fault(line, "no puzzle here: expected a string, an array, or an object with a 'puzzle'")
+def _is_chat(value: Any) -> bool:
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and ({"role", "content"} <= first.keys() or {"from", "value"} <= first.keys())
 
 
 def _anything(value: Any) -> bool:

@@ -1,9 +1,9 @@
 """What the readers of the several forms are given and hand on, and the few rules that they share."""
 
+import dataclasses
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from gridproof.errors import InputError
@@ -20,13 +20,18 @@ BLANKS = ".-*_?·xX"
 BLANK_WORDS = frozenset(["", "-1", *BLANKS])
 SIDE_OF = {side * side: side for side in range(4, MAX_SIDE + 1) if Box.customary(side)}
 SIDES = frozenset(SIDE_OF.values())
+#: The key under which text with no name of its own is judged, and can be ignored.
+TEXT = "text"
+#: In place of a number that is less than the offset.
+BELOW_OFFSET = "below the offset"
+SHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|#+(?=[,;]))")
 _CHATTER = re.compile(
     r"([-=*_~])\1{9,}|[A-Z][A-Za-z /]+:? +[\w.]{1,15}( [a-z]+)?|The(re are| solution to) .*|\[\w+\]"
     r"|\d+ puzzles? (generated|solved) in .*|\d+\. Round: .*"
 )
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Reading:
     """What the user asked for. With `answers`, the file holds a solver's output, and no entry is judged or skipped."""
 
@@ -35,8 +40,10 @@ class Reading:
     alphabet: str | None = None
     rules: Collection[str] = ()
     ignored: Collection[str] = ()
+    field: str | None = None
+    offset: int = 0
     answers: bool = False
-    _noted: set[str] = field(default_factory=set)
+    _noted: set[str] = dataclasses.field(default_factory=set)
 
     @property
     def side(self) -> int | None:
@@ -55,7 +62,8 @@ class Reading:
 class Entry(NamedTuple):
     """One puzzle as it is written. `stated` and `predicted` are None if the file has no place for them.
 
-    With `marks`, each word lists a cell's candidates. `row_lines` places each row of a drawn grid.
+    With `marks`, each word lists a cell's candidates. `row_lines` places each row of a drawn grid. `beside` is the
+    rest of the puzzle's line.
     """
 
     line: int
@@ -66,6 +74,7 @@ class Entry(NamedTuple):
     alphabet: str | None = None
     marks: bool = False
     row_lines: Sequence[int] = ()
+    beside: str = ""
 
 
 class FastBlock(NamedTuple):
@@ -78,13 +87,20 @@ class FastBlock(NamedTuple):
 
 
 class Variant(NamedTuple):
-    """A link, a Solo game ID or an f-puzzles object. `claimed` are the keys beside it that name rules."""
+    """Text or an object for the readers of variants, with the keys and titles around it."""
 
     line: int
     written: str | dict[str, Any]
     stated: Cells | None = None
     predicted: Cells | None = None
-    claimed: dict[str, Any] | None = None
+    unused: Sequence[Mapping[str, Any]] = ()
+
+
+class Unused(NamedTuple):
+    """What stands between puzzles, such as a title."""
+
+    line: int
+    fields: Mapping[str, Any]
 
 
 class Fault(NamedTuple):
@@ -92,8 +108,8 @@ class Fault(NamedTuple):
     cause: str
 
 
-Found = Entry | FastBlock | Variant | Fault
-#: What a reader finds without waiting for more input. It is all answered before the next run is asked for.
+Found = Entry | FastBlock | Variant | Unused | Fault
+#: What a reader finds without waiting for more input. It is all answered before more is asked for.
 Entries = Iterable[Found]
 
 
@@ -134,8 +150,8 @@ def is_chatter(line: str) -> bool:
 
 
 def is_comment(line: str) -> bool:
-    """The last is a hint that Excel puts above a CSV file."""
-    return line.lstrip().startswith(("#", "//", "%", "sep="))
+    """Markdown's fences count too, and the hint that Excel puts above a CSV file."""
+    return line.lstrip().startswith(("#", "//", "%", "```", "sep=")) and not SHEET_ERROR.match(line)
 
 
 def most_common(values: Iterable[Value], default: Value) -> Value:

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from gridproof.formats.sudoku.entries import BLANKS, SIDE_OF, Cells, Declared, Entry, Fault
+from gridproof.formats.sudoku.entries import BLANKS, SHEET_ERROR, SIDE_OF, Cells, Declared, Entry, Fault
+from gridproof.formats.sudoku.unused import LINK
 
 #: In a map of regions, at least this share of the cells are like the next one. In a solution almost none are.
 REGION_NEIGHBOURS = 1 / 3
@@ -43,21 +44,32 @@ def parse_line(number: int, line: str, usual: int | None, declared: Declared) ->
     fields = fields_of(line)
     found = grids_among(fields)
     if not (size := _puzzle_size(found, fields, usual)):
-        return Fault(number, _cause(fields, usual or 81))
+        return Fault(number, _cause(line, fields, usual or 81))
     cells, *others = (each for each in found if len(each) == size)
+    beside = _beside(line, found)
     if isinstance(cells, str) and _PENCIL_MARKS.fullmatch(cells):
         marks = [re.sub("[.0]", "", cells[at : at + 9]) for at in range(0, 729, 9)]
-        return Entry(number, marks, next((each for each in found if len(each) == 81), None), marks=True)
+        return Entry(number, marks, next((each for each in found if len(each) == 81), None), marks=True, beside=beside)
     if others and any(map(_is_region_map, (cells, *others))):
         return Fault(number, "a map of regions beside the puzzle; a jigsaw is read as f-puzzles JSON or a Solo game ID")
     stated = others[0] if others else _mangled_grid(line, fields, size)
     if not others and stated is not None and not _has_blanks(cells):  # the solution must not pass for the puzzle
-        return Fault(number, _cause(["".join(stated)], size))
+        return Fault(number, _cause("", ["".join(stated)], size))
     if stated and _has_blanks(stated):
         if _has_blanks(cells):
             return Fault(number, "two puzzles on one line")
         cells, stated = stated, cells
-    return Entry(number, cells, stated or None, box=declared.box, alphabet=declared.alphabet)
+    return Entry(number, cells, stated or None, box=declared.box, alphabet=declared.alphabet, beside=beside)
+
+
+def _beside(line: str, grids: list[Cells]) -> str:
+    """The line without its grids and its comment. A link that holds the grid has been used, so its words remain."""
+    rest = line.partition("#")[0]
+    for grid in filter(lambda grid: isinstance(grid, str), grids):
+        if "/" in rest and (link := LINK.search(rest)) and str(grid) in link[0]:
+            rest = rest[: link.start()] + rest[link.end("site") :]
+        rest = rest.replace(str(grid), " ")
+    return rest.strip()
 
 
 def _puzzle_size(found: list[Cells], fields: list[str], usual: int | None) -> int | None:
@@ -103,7 +115,13 @@ def _has_blanks(cells: Cells) -> bool:
     return not set(cells).isdisjoint(BLANKS[:-2] + ("0" if len(cells) <= 81 else ""))
 
 
-def _cause(fields: list[str], expected: int) -> str:
+def _cause(line: str, fields: list[str], expected: int) -> str:
+    if link := LINK.search(line):
+        return f"a link to {link['site'][:60]} in a form that is not read; give the grid, or an f-puzzles link"
+    if error := SHEET_ERROR.search(line):
+        return f"a spreadsheet's error, {error[0]}, in place of {expected} cells"
+    if any(re.fullmatch(r"(?=.*[a-z])([SX]9B)?[0-9a-z]{162}", field) for field in fields):
+        return "SudokuWiki's packed form of 162 characters, which is not read; export the 81 cells instead"
     if any(map(ROUNDED.fullmatch, fields)):
         return f"a number in scientific notation, not {expected} cells; a spreadsheet has rounded the puzzle"
     longest = max(map(len, fields), default=0)

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import IO, Protocol, cast
 
-from gridproof.formats.sudoku import foreign, lines
-from gridproof.formats.sudoku.entries import Broken, Entries, Reading
+from gridproof.errors import require
+from gridproof.formats.sudoku import foreign
+from gridproof.formats.sudoku.entries import MAX_RECORD, Broken, Entries, Reading, Variant
 from gridproof.formats.sudoku.text_stream import HEAD_LINES, Head, TextStream
+from gridproof.formats.variants.signs import variant_in
 
 #: The modules that read text. The first that `holds` the head is used, and only those up to it are loaded.
 TEXT_FORMS = ("opensudoku", "literals", "documents", "tables", "savetxt", "lines", "grids")
+_WITH_FIELDS, _WITH_ARRAYS = ("documents", "tables"), ("literals", "documents")
 #: The modules that read what starts with these bytes.
 BINARY_FORMS = {b"\x93NUMPY": "npy", b"PK\x03\x04": "npz", b"PAR1": "parquet"}
 _LONGEST_HEAD = 2 << 20
@@ -30,13 +33,32 @@ def read_entries(file: IO[bytes], stream: TextStream, reading: Reading) -> Itera
                 yield from import_module(f"{__package__}.{name}").read(file, stream.start, reading)
                 return
         foreign.refuse_bytes(stream.start)
-        form, head = _await_form(stream, reading)
-        yield from form.read(stream, head, reading)
+        name, head = _await_form(stream, reading)
+        require(name in _WITH_FIELDS or not reading.field, f"it has no column or key {reading.field!r}")
+        if reading.offset and name not in _WITH_ARRAYS:
+            reading.note("this is no array, so --offset is not applied to it")
+        if name not in _WITH_FIELDS and not reading.answers and any(map(_is_dotted_text, head.lines)):
+            yield [Variant(1, _whole_text(stream))]
+        else:
+            yield from _form(name).read(stream, head, reading)
     except Broken as broken:
         yield [broken.fault]
 
 
-def _await_form(stream: TextStream, reading: Reading) -> tuple[TextForm, Head]:
+def _is_dotted_text(line: str) -> bool:
+    """For Interactive Sudoku Solver, all of a file with such a line is one puzzle."""
+    return (variant_in(line) or "").startswith(".")
+
+
+def _whole_text(stream: TextStream) -> str:
+    text = ""
+    for block in stream.blocks(MAX_RECORD):
+        text += block.text
+        require(len(text) <= MAX_RECORD, f"one variant in dotted text, past the limit of {MAX_RECORD:,} characters")
+    return text
+
+
+def _await_form(stream: TextStream, reading: Reading) -> tuple[str, Head]:
     """At a pause in the input, a few lines settle the form if they hold a puzzle, which then must be answered."""
     text = ""
     while True:
@@ -47,11 +69,11 @@ def _await_form(stream: TextStream, reading: Reading) -> tuple[TextForm, Head]:
         if not (head.final or stream.dry):
             continue
         if _USUAL_LINE.match(head.first):
-            form: TextForm | None = lines
+            form: str | None = "lines"
         else:
             head = _with_whole_numbers(head, stream)
             foreign.refuse_text(head)
-            form = next((form for form in map(_form, TEXT_FORMS) if form.holds(head, reading)), None)
+            form = next((name for name in TEXT_FORMS if _form(name).holds(head, reading)), None)
         if form:
             stream.put_back(text)
             return form, head

@@ -6,10 +6,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from gridproof.errors import require
-from gridproof.formats.sudoku.entries import SIDES, Declared, Entries, Entry, Fault, Reading, is_comment, most_common
+from gridproof.formats.sudoku.entries import (
+    SIDES,
+    TEXT,
+    Declared,
+    Entries,
+    Entry,
+    Fault,
+    Found,
+    Reading,
+    Unused,
+    Variant,
+    is_comment,
+    most_common,
+)
 from gridproof.formats.sudoku.margins import is_empty, width_of, without_margins
 from gridproof.formats.sudoku.rows import Other, Row, Style
 from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
+from gridproof.formats.variants.signs import is_variant_text
 from gridproof.puzzles.sudoku import Box
 
 #: Rows with no gap between them are held until their number is known.
@@ -19,14 +33,20 @@ _STYLE_LINES = 400
 
 def holds(head: Head, reading: Reading) -> bool:
     """This is the last resort, so it waits until the head is long or holds a grid."""
-    return head.final or any(_Grids(head).read(Block(1, head.text), awaited=True))
+    found = _Grids(head.text).read(Block(1, head.text), awaited=True)
+    return head.final or any(not isinstance(each, Unused) for each in found)
 
 
 def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
-    grids = _Grids(head)
+    grids = _Grids(head.text)
     for block in stream.blocks():
         yield grids.read(block, awaited=stream.dry)
     yield grids.finish()
+
+
+def drawn_grids(text: str) -> list[Found]:
+    grids = _Grids(text)
+    return [*grids.read(Block(1, text + "\n"), awaited=False), *grids.finish()]
 
 
 @dataclass
@@ -58,13 +78,13 @@ class _Part:
 class _Grids:
     """`_open` takes the rows that come. `_held` is the part before it, which it may yet turn out to continue."""
 
-    def __init__(self, head: Head) -> None:
-        lines = head.text.split("\n", _STYLE_LINES)[:_STYLE_LINES]
+    def __init__(self, start: str) -> None:
+        lines = start.split("\n", _STYLE_LINES)[:_STYLE_LINES]
         self._style = Style([line for line in lines if line.strip(" ") and not is_comment(line)])
         self._open, self._size, self._is_skipping = _Part(Declared(), titled=True), 0, False
         self._held: _Part | None = None
 
-    def read(self, block: Block, awaited: bool) -> Iterator[Entry | Fault]:
+    def read(self, block: Block, awaited: bool) -> Iterator[Found]:
         """If the writer `awaited` an answer, a grid that looks whole is taken to be."""
         for number, line in block.lines():
             rows = self._open.rows
@@ -74,6 +94,11 @@ class _Grids:
                 self._open.frames.append(number)
             elif isinstance(row, Other):
                 yield from self._close(line.strip(), titled=row is Other.TITLE)
+                if row is Other.TITLE and not is_comment(line):
+                    yield from self._release()
+                    yield (
+                        Variant(number, line.strip()) if is_variant_text(line) else Unused(number, {TEXT: line.strip()})
+                    )
             elif not self._is_skipping:
                 rows.append(row)
                 self._size += len(line)
@@ -86,6 +111,9 @@ class _Grids:
 
     def finish(self) -> Iterator[Entry | Fault]:
         yield from self._close("", titled=False)
+        yield from self._release()
+
+    def _release(self) -> Iterator[Entry | Fault]:
         if self._held:
             yield from _entries(self._held)
         self._held = None
@@ -97,8 +125,8 @@ class _Grids:
 
     def _close(self, line: str, titled: bool) -> Iterator[Entry | Fault]:
         closed, last = self._open, self._last()
-        if self._held and last is closed:
-            yield from _entries(self._held)
+        if last is closed:
+            yield from self._release()
         self._held, self._size = last, 0
         self._open = _Part(closed.declared.after(line), titled or (closed.titled and not closed.rows))
         if section := re.fullmatch(r"\[(\w+)\]", line):  # an .sdk file also saves the player's state
@@ -117,7 +145,7 @@ def _entries(part: _Part) -> Iterator[Entry | Fault]:
 
 
 def _misfit(rows: Sequence[Row], side: int) -> str:
-    found = f"{len(rows)} row{'s' * (len(rows) > 1)} of {side} cells"
+    found = f"{len(rows)} {'row' if len(rows) == 1 else 'rows'} of {side} cells"
     cause = f"{found}, {side} rows expected" if side in SIDES else f"{found}, which is no Sudoku"
     may_be_spacers = len(rows) > side and any(map(is_empty, rows))
     return f"{cause}; delete the empty rows that are not part of a grid" if may_be_spacers else cause

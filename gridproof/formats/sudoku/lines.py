@@ -1,17 +1,22 @@
-"""One puzzle a line."""
+"""One puzzle a line. A block of nothing but 9x9 grids takes a fast path."""
 
 import re
 from collections.abc import Iterator
 from math import isqrt
 
+import numpy as np
+
 from gridproof.formats.sudoku.entries import (
+    SHEET_ERROR,
     SIDE_OF,
+    TEXT,
     Declared,
     Entries,
     Entry,
-    Fault,
+    FastBlock,
     Found,
     Reading,
+    Unused,
     Variant,
     could_be_small,
     is_chatter,
@@ -19,25 +24,28 @@ from gridproof.formats.sudoku.entries import (
     is_standard,
     most_common,
 )
-from gridproof.formats.sudoku.fast_block import fast_block
-from gridproof.formats.sudoku.fields import ROUNDED, fields_of, grids_among, parse_line
+from gridproof.formats.sudoku.fields import REGION_NEIGHBOURS, ROUNDED, fields_of, grids_among, parse_line
 from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
-from gridproof.formats.variants.signs import unread_form, variant_in
+from gridproof.formats.sudoku.unused import LINK, rule_sign
+from gridproof.formats.variants.signs import variant_in
 
 _BARE = re.compile(r"([0-9.]{81})\s*")
 _PREAMBLE = re.compile(r"(?:#.*\n|\n)*+")
 _FRAME = re.compile(r"[-+=*_.'─-╿]*[-+=*_─-╿][-+=*_.'─-╿]*")
 _LONGEST_ROW = 35
+_VALUES = bytes(b"0123456789".find(code) % 256 if code != ord(".") else 0 for code in range(256))
+_ALONE, _WITH_SOLUTION = 82, 164
 
 
 def holds(head: Head, reading: Reading) -> bool:
     """Whether the first lines are whole puzzles, not rows of one."""
-    if 2 * sum(bool(variant_in(line)) for line in head.lines) >= len(head.lines) > 0:  # fewer may be sources
+    links = [line for line in head.lines if variant_in(line) or LINK.match(line)]
+    if 2 * len(links) >= len(head.lines) > 0:
         return True
     side = reading.side or (head.declared.box.side if head.declared.box else None)
     if side and side in SIDE_OF:  # a row of such a grid is as long as a small puzzle
         return any(len(line) > 4 * side for line in head.lines)
-    lines = [fields_of(line) for line in head.lines if not is_chatter(line) and not variant_in(line)]
+    lines = [fields_of(line) for line in head.lines if not is_chatter(line) and line not in links]
     fields = [field for line in lines for field in line if not _FRAME.fullmatch(field)]
     if any(len(field) > _LONGEST_ROW or len(field) == (side or 0) ** 2 or ROUNDED.fullmatch(field) for field in fields):
         return True
@@ -57,6 +65,28 @@ def usual_size(head: Head, reading: Reading) -> int:
 
 def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     return map(_Lines(usual_size(head, reading), reading).read, stream.blocks())
+
+
+def fast_block(block: Block, delimiters: str) -> FastBlock | None:
+    """Each line is 81 digits and dots, perhaps with a solution after them. None if any needs a closer look."""
+    width = block.text.find("\n") + 1
+    if width not in (_ALONE, _WITH_SOLUTION):
+        return None
+    data = block.text.rstrip("\n").encode() + b"\n"
+    if len(data) % width or (b"0" in data and b"." in data):  # beside another blank, 0 may be a value
+        return None
+    text, values = (np.frombuffer(each, np.uint8).reshape(-1, width) for each in (data, data.translate(_VALUES)))
+    givens = values[:, :81].copy()
+    if givens.max() > 9 or (text[:, -1] != ord("\n")).any():
+        return None
+    if width == _ALONE:
+        return FastBlock(block.line, givens)
+    stated = values[:, _ALONE:-1].copy()
+    parted = set(text[:, 81].tobytes()) <= set(delimiters.encode())
+    might_be_regions = (stated[:, 1:] == stated[:, :-1]).sum(axis=1).max() >= REGION_NEIGHBOURS * 81
+    if not parted or might_be_regions or stated.min() < 1 or stated.max() > 9:
+        return None
+    return FastBlock(block.line, givens, stated)
 
 
 class _Lines:
@@ -84,38 +114,46 @@ class _Lines:
                 yield Entry(number, line.strip())
             else:
                 for found in self._in_line(number, line):
-                    self._started = True
+                    self._started = self._started or not isinstance(found, Unused)
                     yield found
 
     def _in_line(self, number: int, line: str) -> Entries:
         box, alphabet = self._declared
         if bare := _BARE.fullmatch(line):
             return [Entry(number, bare[1], box=box, alphabet=alphabet)]
-        if not line.strip(' \t\n\xa0\ufeff\x1a,;"') or is_chatter(line):
+        if not line.strip(' \t\n\xa0\ufeff\x1a,;"'):
             return []
         if line.lstrip().startswith('{"'):
             from gridproof.formats.sudoku.documents import read_json_line
 
             return read_json_line(number, line, self._reading)
-        if (variant := variant_in(line)) and (unread_form(variant) or not _is_source(line)):
+        if variant := variant_in(line):
             return [Variant(number, variant)]
+        if is_chatter(line):
+            return [Unused(number, {TEXT: line.strip()})]
         entry = parse_line(number, line, box.side**2 if box else self._usual, self._declared)
-        if isinstance(entry, Fault) and not self._started and _is_title(line, isqrt(self._usual)):
+        if isinstance(entry, Entry) or not _is_title(line, isqrt(self._usual)):
+            return [entry]
+        if _are_cell_labels(line) or not rule_sign(TEXT, line.strip()):
+            if self._started:
+                return [entry]
             self._reading.note(f"line {number} was taken for a title")
             return []
-        return [entry]
+        return [Unused(number, {TEXT: line.strip()})]
 
 
-def _is_source(line: str) -> bool:
-    """Some other site's address, as a title or before a puzzle's cells."""
-    return "://" in line and not re.search("f-?puzzles|sudokupad|crackingthecryptic|tinyurl|bit.ly|sgtatham", line)
+def _are_cell_labels(line: str) -> bool:
+    """The header of a table with a column for each cell."""
+    fields = fields_of(line)
+    return len(fields) in SIDE_OF and all(re.fullmatch(r"[A-Za-z]\d+([A-Za-z]\d+)?", field) for field in fields)
 
 
 def _is_title(line: str, side: int) -> bool:
     """Words, a short number or column names; but no damaged puzzle, and no row of a drawn one."""
     fields = fields_of(line)
     is_row = not re.search("[A-Za-z]", line) and len(re.findall("[0-9.]", line)) >= side
-    if is_row or any(map(ROUNDED.fullmatch, fields)):
+    is_packed = any(len(field) > 80 or ROUNDED.fullmatch(field) for field in fields)
+    if is_row or is_packed or LINK.fullmatch(line.strip()) or SHEET_ERROR.match(line):
         return False
-    wordy = re.search("[a-z]{3}", line) or all(re.match(r"[A-Za-z]\d", field) for field in fields)
-    return all(len(field) < 12 or re.search("[a-z]{3}", field) for field in fields) and bool(len(fields) < 16 or wordy)
+    is_wordy = bool(re.search("[a-z]{3}", line)) or all(re.match(r"[A-Za-z]\d", field) for field in fields)
+    return all(len(field) < 12 or re.search("[a-z]{3}", field) for field in fields) and (len(fields) < 16 or is_wordy)

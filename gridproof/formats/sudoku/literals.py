@@ -6,16 +6,20 @@ Only the innermost brackets matter. Each holds a whole puzzle, or a row, and row
 import re
 from collections.abc import Iterator
 
-from gridproof.formats.sudoku.entries import MAX_RECORD, SIDES, Broken, Entries, Fault, Found, Reading
-from gridproof.formats.sudoku.keys import names_rule, refusal
+from gridproof.formats.sudoku.entries import MAX_RECORD, SIDES, TEXT, Broken, Entries, Fault, Found, Reading, Unused
 from gridproof.formats.sudoku.records import is_one_puzzle, value_entry
 from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
+from gridproof.formats.sudoku.unused import names_rule
 
-_TOKEN = re.compile(r"""(?:#|//|%).*|\[\||[\[\]{}|]|"[^"]*"|'[^']*'|[^\s,;=\[\]{}|()"']+""")
 _CELL = r"""(?:-?\d\d?\.?0*|[._]|None|null|nan|'.?'|".?"|np\.\w+\(\d\d?\))"""
-_ROW = re.compile(rf"[\[{{]\|?\s*(?:{_CELL}[\s,]+){{3}}{_CELL}[\s,\]}}|]")
+_START_OF_ROW = re.compile(rf"[\[{{]\|?\s*(?:{_CELL}[\s,]+){{3}}{_CELL}[\s,\]}}|]")
 _ROW_ALONE = re.compile(rf"\s*\[\s*(?:{_CELL},\s*){{3,48}}{_CELL}\s*\],?\s*")
 _NOT_JSON = re.compile(r"\{\s*[{\d]|[\d.]\s+-?\d|'|None|nan|np\.|,\s*[\]}]|\d\.[\s,\]]|\[\||;|\.\.\.")
+
+_COMMENT_OR_NUMPY_TYPE = re.compile(r"(#|(?<!:)//|%).*|\b(np|numpy)\.\w+")
+_INNERMOST = re.compile(r"[\[{]([^\[\]{}]*)[\]}]")
+_UNCLOSED = re.compile(r"[\[{][^\[\]{}]*\Z")
+_ITEM = re.compile(r""""[^"]*"|'[^']*'|[^\s,;=()"']+""")
 _ELIDED = "part of the array is left out as '...'; use numpy.save, or numpy.set_printoptions(threshold=sys.maxsize)"
 
 
@@ -24,96 +28,89 @@ def holds(head: Head, reading: Reading) -> bool:
     if re.search(r"""["']\s*:""", text):  # an object's key
         return False
     if re.match(r"\s*(\{|\[(?![A-Za-z]+\]))", text):
-        return bool(_ROW_ALONE.fullmatch(head.first) or _NOT_JSON.search(re.sub(r'"[^"]*"?', "", text)))
+        without_strings = re.sub(r'"[^"]*"?', "", text)
+        return bool(_ROW_ALONE.fullmatch(head.first) or _NOT_JSON.search(without_strings))
     is_beside_puzzles = re.search(r"[0-9.]{36}|^[^\[{]*\w,\w.*\n.*\"\[", text)
-    return not is_beside_puzzles and bool(_ROW.search(text) or re.match(r"\s*(array|tensor)\(\[", text))
+    return not is_beside_puzzles and bool(_START_OF_ROW.search(text) or re.match(r"\s*(array|tensor)\(\[", text))
 
 
 def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
-    literals = _Literals(reading)
+    arrays, unclosed = _Arrays(reading), Block(1, "")
     for block in stream.blocks(MAX_RECORD):
-        yield literals.read(block, awaited=stream.dry)
-        if literals.is_broken:
-            return
-    yield literals.finish()
+        text = unclosed.text + _COMMENT_OR_NUMPY_TYPE.sub("", block.text)
+        opening = _UNCLOSED.search(text)
+        closed, unclosed = Block(unclosed.line, text).cut(opening.start() if opening else len(text))
+        yield list(arrays.read(closed, awaited=stream.dry))
+        if len(unclosed.text) > MAX_RECORD:
+            raise Broken(unclosed.line, f"a list past the limit of {MAX_RECORD:,} characters")
+    yield arrays.release_rows()
+    if _items(unclosed.text[1:]):
+        yield [Fault(unclosed.line, "a bracket that is never closed")]
 
 
-class _Literals:
+class _Arrays:
+    """`_rows` are held, each with its line, until they make a grid. Arrays after a rule's name are that rule's."""
+
     def __init__(self, reading: Reading) -> None:
-        self._reading, self.is_broken = reading, False
-        self._depth, self._has_bars, self._is_rule = 0, False, False
-        #: The words since the last opening bracket; None once that is closed.
-        self._words: list[str] | None = None
-        self._line = 0
+        self._reading, self._follows_rule = reading, False
         self._rows: list[tuple[int, list[str]]] = []
 
     def read(self, block: Block, awaited: bool) -> Iterator[Found]:
-        try:
-            for number, line in block.lines():
-                for token in _TOKEN.findall(line):
-                    yield from self._take(number, token)
-        except Broken as broken:
-            self.is_broken = True
-            yield broken.fault
+        line, parts = block.line, _INNERMOST.split(block.text)
+        for outside, inside in zip(parts[::2], parts[1::2]):
+            yield from self._outside(line, outside)
+            line += outside.count("\n")
+            items = _items(inside)
+            is_dimension = len(items) < 4 and all(len(item) < 16 for item in items)  # as in `int grid[9][9]`
+            if not self._follows_rule and not (is_dimension and not outside.rstrip().endswith(("[", "{", ","))):
+                yield from self._inside(line, inside)
+            line += inside.count("\n")
+        yield from self._outside(line, parts[-1])
         if awaited and not is_one_puzzle([row for _, row in self._rows]):
-            yield from self._release_rows()
+            yield from self.release_rows()
 
-    def finish(self) -> Iterator[Found]:
-        yield from self._release_rows()
-        if self._words:
-            yield Fault(self._line, "a bracket that is never closed")
+    def _outside(self, line: int, text: str) -> Iterator[Found]:
+        _require_whole(line, text if self._rows or "]" in text or "[" in text else "")
+        names = re.findall(r"[A-Za-z_]\w*", text)
+        variables = re.findall(r"[A-Za-z_]\w*(?= *[=(\[]|\Z)", text)
+        rules = dict.fromkeys(filter(names_rule, variables), True)
+        if "]" in text or "}" in text or rules:
+            yield from self.release_rows()
+        if names:
+            self._follows_rule = bool(rules)
+            line += text.count("\n", 0, text.index(names[0]))
+            yield Unused(line, rules or {TEXT: text.strip("[]{}(),; \n")})
 
-    def _take(self, number: int, token: str) -> Entries:
-        if token in ("[", "{", "[|"):
-            self._depth, self._words, self._has_bars = self._depth + 1, [], token == "[|"
-        elif token in ("]", "}"):
-            return self._close()
-        elif token == "|":
-            return self._end_row(then=[]) if self._has_bars else ()
-        elif token in ("...", "…") and self._depth:
-            raise Broken(number, _ELIDED)
-        elif token.startswith(("#", "//", "%", "np.", "numpy.")):
-            pass
-        elif self._words is not None:
-            self._add(number, token)
-        elif not self._depth and names_rule(token):
-            self._is_rule = True
-            cause = refusal(token, self._reading)
-            return [Fault(number, cause)] if cause else ()
-        return ()
+    def _inside(self, line: int, text: str) -> Iterator[Found]:
+        """MiniZinc parts its rows by bars."""
+        for row in text.split("|"):
+            _require_whole(line, row)
+            if items := _items(row):
+                self._rows.append((line + row.count("\n", 0, len(row) - len(row.lstrip())), items))
+                first = self._rows[0][1]
+                is_row = len(first) in SIDES and all(len(item) <= 2 for item in first)
+                if not is_row or len(self._rows) == len(first):
+                    yield from self.release_rows()
+            line += row.count("\n")
+        if "|" in text:
+            yield from self.release_rows()
 
-    def _add(self, number: int, token: str) -> None:
-        assert self._words is not None
-        self._line = self._line if self._words else number
-        if len(self._words) > MAX_RECORD >> 4:
-            raise Broken(self._line, f"a list past the limit of {MAX_RECORD >> 4:,} items")
-        is_quoted = token[0] in "\"'"
-        word = token[1:-1] if is_quoted else re.sub(r"(?<=\d)\.0*$", "", token)
-        self._words.append("" if word in ("None", "null", "nan") else word)
-
-    def _close(self) -> list[Found]:
-        was_outer = self._words is None or self._has_bars
-        found = self._end_row(then=None) + (list(self._release_rows()) if was_outer else [])
-        self._depth, self._has_bars = max(self._depth - 1, 0), False
-        if was_outer and not self._depth:
-            self._is_rule = False
-        return found
-
-    def _end_row(self, then: list[str] | None) -> list[Found]:
-        words, self._words = self._words or [], then
-        is_dimension = self._depth == 1 and len(words) < 4 and all(len(word) < 16 for word in words)
-        if not words or is_dimension or self._is_rule:
-            return []
-        self._rows.append((self._line, words))
-        width = len(self._rows[0][1])
-        is_row = width in SIDES and all(len(word) <= 2 for word in self._rows[0][1])
-        return [] if is_row and len(self._rows) < width else list(self._release_rows())
-
-    def _release_rows(self) -> Iterator[Found]:
+    def release_rows(self) -> list[Found]:
+        """They are one grid, or a puzzle each, or lists of puzzles as strings."""
         rows, self._rows = self._rows, []
-        grid = [words for _, words in rows]
+        grid = [items for _, items in rows]
         if len(rows) > 1 and is_one_puzzle(grid):
-            yield value_entry(rows[0][0], grid)
-            return
-        for line, words in rows:
-            yield from (value_entry(line, each) for each in ([words] if is_one_puzzle(words) else words))
+            return [value_entry(rows[0][0], grid, self._reading)]
+        puzzles = ((line, each) for line, items in rows for each in ([items] if is_one_puzzle(items) else items))
+        return [value_entry(line, puzzle, self._reading) for line, puzzle in puzzles]
+
+
+def _items(text: str) -> list[str]:
+    """Without their quotes, and with 3 for 3.0."""
+    words = (word[1:-1] if word[0] in "\"'" else re.sub(r"(?<=\d)\.0*$", "", word) for word in _ITEM.findall(text))
+    return ["" if word in ("None", "null", "nan") else word for word in words]
+
+
+def _require_whole(line: int, text: str) -> None:
+    if not {"...", "…"}.isdisjoint(_ITEM.findall(text)):
+        raise Broken(line, _ELIDED)

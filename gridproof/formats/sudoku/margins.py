@@ -1,6 +1,5 @@
 """What a spreadsheet or a table puts around a grid: labels, and empty rows and columns."""
 
-import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
@@ -17,57 +16,67 @@ def is_empty(row: Row) -> bool:
 
 
 def without_margins(rows: list[Row]) -> list[Row]:
-    rows = _without_labels(rows)
-    width = width_of(rows)
-    if width == len(rows) + 1 and not any(any(row.cells[-1:]) for row in rows[:-1]) and len(rows) in SIDES:
-        # A delimiter ends each row.
-        rows = [row._replace(cells=[*row.cells[: width - 1], *filter(None, row.cells[width - 1 :])]) for row in rows]
-    elif width > 9 and all(re.fullmatch(f",{{{width - 9}}}([0-9]?,)*[0-9]?", ",".join(row.cells)) for row in rows):
-        # A 9x9 that was not typed from the first column.
-        rows = [row._replace(cells=row.cells[width - 9 :]) for row in rows]
-    return _without_spacers(rows, width_of(rows))
+    return _without_empty_rows(_without_empty_columns(_without_labels(rows)))
 
 
 def _without_labels(rows: list[Row]) -> list[Row]:
-    """Column labels are one row too many, or two. Numbers beside the rows are dropped only together with them."""
+    """Column labels stand above the rows, and perhaps below. Numbers beside the rows are dropped only with them."""
     header, *body = rows
-    if len(body) - 1 in SIDES and body[-1].cells == header.cells and width_of(body) >= len(body) - 1:
-        body = body[:-1]
+    has_footer = len(body) - 1 in SIDES and body[-1].cells == header.cells and width_of(body) >= len(body) - 1
+    if has_footer:
+        body.pop()
     side = len(body)
-    if side in SIDES and any(_are_labels(header.cells[at : at + side], side) for at in (0, 1)):
-        bare = _without_row_labels(body)
-        if len(header.cells) <= side + 2 and width_of(bare) == side:
+    if side in SIDES and len(header.cells) <= side + 2:
+        has_header = _are_labels(header.cells[:side], side) or _are_labels(header.cells[1 : side + 1], side)
+        if has_header and width_of(bare := _without_row_labels(body)) == side:
             return bare
-    has_letters = len(rows) in SIDES and len(rows) <= 9 and rows[0].cells[0] in ("A", "a")
+    has_letters = len(rows) in SIDES and len(rows) <= 9 and header.cells[0] in ("A", "a")
     return _without_row_labels(rows) if has_letters else rows
 
 
 def _without_row_labels(rows: list[Row]) -> list[Row]:
     """They stand on the left, and perhaps again on the right."""
-    side, extra = len(rows), width_of(rows) - len(rows)
-    places = {1: [0], 2: [0, -1]}.get(extra, [])
-    if not places or not all(_are_labels([row.cells[place] for row in rows], side) for place in places):
+    side, width = len(rows), width_of(rows)
+    if width not in (side + 1, side + 2) or not _are_labels([row.cells[0] for row in rows], side):
         return rows
-    return [row._replace(cells=row.cells[1 : len(row.cells) + 1 - extra]) for row in rows]
+    if width == side + 1:
+        return _columns(rows, slice(1, None))
+    return _columns(rows, slice(1, -1)) if _are_labels([row.cells[-1] for row in rows], side) else rows
 
 
 def _are_labels(words: Sequence[str], side: int) -> bool:
     """0, 1, 2 or 1, 2, 3, perhaps after a name; or A, B, C, perhaps without I."""
     name = words[0][:-1] if words else ""
     numbers = [f"{name}{number}" for number in range(side + 1)]
-    letters = ascii_uppercase, ascii_uppercase.replace("I", "")
-    return list(words) in (numbers[:-1], numbers[1:]) or " ".join(words).upper() in (
-        " ".join(each[:side]) for each in letters
-    )
+    letters = list(ascii_uppercase[:side]), list(ascii_uppercase.replace("I", "")[:side])
+    return list(words) in (numbers[:-1], numbers[1:]) or [word.upper() for word in words] in letters
 
 
-def _without_spacers(rows: list[Row], side: int) -> list[Row]:
+def _without_empty_columns(rows: list[Row]) -> list[Row]:
+    """A delimiter may end each row, and a 9x9 may not have been typed from the first column."""
+    side, width = len(rows), width_of(rows)
+    if side in SIDES and width == side + 1 and not any(row.cells[-1] for row in rows[:-1]):
+        return [row._replace(cells=[*row.cells[:side], *filter(None, row.cells[side:])]) for row in rows]
+    margin = width - 9
+    if margin > 0 and all(len(row.cells) > margin and not any(row.cells[:margin]) for row in rows):
+        are_digits = all(cell in tuple("0123456789") for row in rows for cell in row.cells if cell)
+        return _columns(rows, slice(margin, None)) if are_digits else rows
+    return rows
+
+
+def _without_empty_rows(rows: list[Row]) -> list[Row]:
     """A sheet saves the empty rows around its grids just like those in them. Drop them where there is no doubt."""
-    if len(rows) > side and (len(rows) + 1) % (side + 1) == 0 and all(map(is_empty, rows[side :: side + 1])):
+    side = width_of(rows)
+    between_grids = rows[side :: side + 1]
+    if between_grids and (len(rows) + 1) % (side + 1) == 0 and all(map(is_empty, between_grids)):
         return [row for place, row in enumerate(rows, 1) if place % (side + 1)]
     used = [place for place, row in enumerate(rows) if not is_empty(row)]
     if used and len(rows) % side:
-        starts = range(max(used[-1] + 1 - side, 0), min(used[0], len(rows) - side) + 1)
-        if len(starts) == 1:
-            return rows[starts[0] : starts[0] + side]
+        earliest_start, latest_start = max(used[-1] + 1 - side, 0), min(used[0], len(rows) - side)
+        if earliest_start == latest_start:
+            return rows[earliest_start : earliest_start + side]
     return rows
+
+
+def _columns(rows: list[Row], kept: slice) -> list[Row]:
+    return [row._replace(cells=row.cells[kept]) for row in rows]

@@ -21,6 +21,7 @@ BATCH = 1024
 
 
 def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Entries]:
+    require(not reading.field, "a single array, with no fields for --field to choose from")
     line = 1
     for grids in StoredArray(file, start).batches():
         yield array_entries(line, {"puzzle": grids}, None, reading)
@@ -29,21 +30,25 @@ def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Entries]:
 
 def array_entries(line: int, columns: Mapping[str, NDArray[Any]], box: Box | None, reading: Reading) -> Entries:
     """The columns are grids, a row each; `line` numbers the first."""
-    keys = keys_of(tuple(columns), reading.answers)
-    if reading.allows_standard and is_standard(box, None) and all(map(_are_digits, columns.values())):
-        grids = {name: np.ascontiguousarray(column, np.uint8) for name, column in columns.items()}
-        return [
-            FastBlock(
-                line, grids[keys.puzzles[0]].copy(), grids.get(keys.stated or ""), grids.get(keys.predicted or "")
-            )
-        ]
+    keys = keys_of(tuple(columns), reading.answers, reading.field)
+    if (
+        reading.allows_standard
+        and is_standard(box, None)
+        and all(_are_digits(each, reading.offset) for each in columns.values())
+    ):
+        grids = {
+            name: np.subtract(each, reading.offset, dtype=np.int16, casting="unsafe").astype(np.uint8, order="C")
+            for name, each in columns.items()
+        }
+        return [FastBlock(line, grids[keys.puzzles[0]], grids.get(keys.stated or ""), grids.get(keys.predicted or ""))]
     rows = zip(*(column.tolist() for column in columns.values()))
     records = (dict(zip(columns, row), box=box and str(box)) for row in rows)
     return (record_entry(number, record, reading) for number, record in enumerate(records, line))
 
 
-def _are_digits(grids: NDArray[Any]) -> bool:
-    return grids.shape[1:] == (81,) and grids.dtype.kind in "iuf" and bool(np.isin(grids, range(10)).all())
+def _are_digits(grids: NDArray[Any], offset: int) -> bool:
+    is_numeric = grids.dtype.kind in "iuf"
+    return grids.shape[1:] == (81,) and is_numeric and bool(np.isin(grids, range(offset, offset + 10)).all())
 
 
 class StoredArray:

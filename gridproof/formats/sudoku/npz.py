@@ -9,8 +9,9 @@ from zipfile import BadZipFile, ZipFile
 
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.entries import Entries, Reading
-from gridproof.formats.sudoku.keys import keys_of, names_rule, refusal
+from gridproof.formats.sudoku.keys import keys_of, missing_field, require_distinct
 from gridproof.formats.sudoku.npy import StoredArray, array_entries
+from gridproof.formats.sudoku.unused import objection
 from gridproof.puzzles.sudoku import Box
 
 #: What training scripts call the puzzles and the solutions.
@@ -29,12 +30,14 @@ def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Entries]:
 def _read_arrays(archive: ZipFile, reading: Reading) -> Iterator[Entries]:
     names = [name.removesuffix(".npy") for name in archive.namelist() if name.endswith(".npy")]
     require(names, f"it is {_other_archive(archive.namelist())}")
-    for name in filter(names_rule, names):
-        if cause := refusal(name, reading):
-            raise InputError(cause)
-    stored = {"puzzle": names[0]} if len(names) == 1 else {_ALIASES.get(name.lower(), name): name for name in names}
-    keys = keys_of(tuple(stored), reading.answers)
-    require(keys.puzzles, f"none of its arrays ({', '.join(names)[:200]}) is named 'puzzles'")
+    require_distinct(names, "array")
+    stored = {name if name == reading.field else _ALIASES.get(name.lower(), name): name for name in names}
+    if len(names) == 1 and not reading.field:
+        stored = {"puzzle": names[0]}
+    keys = keys_of(tuple(stored), reading.answers, reading.field)
+    if cause := objection(dict.fromkeys(keys.others, "unread"), reading):
+        raise InputError(cause)
+    require(keys.puzzles, missing_field(reading.field, names, "array"))
 
     def array(key: str) -> StoredArray:
         return StoredArray(archive.open(f"{stored[key]}.npy"))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import MAX_RECORD, Broken, Declared, Entries, Entry, Fault, Reading
+from gridproof.formats.sudoku.entries import MAX_RECORD, Broken, Declared, Entries, Entry, Fault, Found, Reading, Unused
 from gridproof.formats.sudoku.fields import parse_line
 from gridproof.formats.sudoku.text_stream import Head, TextStream
+from gridproof.formats.sudoku.unused import names_rule, objection
 
 _MAX_NESTING = 20
 
@@ -18,7 +19,7 @@ def holds(head: Head, reading: Reading) -> bool:
 def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     from xml.parsers import expat
 
-    parser, open_elements, games = expat.ParserCreate(), list[str](), list[Entry | Fault]()
+    parser, open_elements, games = expat.ParserCreate(), list[str](), list[Found]()
     root, unbroken, any_game = "", 0, False
 
     def start(name: str, attributes: dict[str, str]) -> None:
@@ -26,9 +27,12 @@ def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
         root, unbroken = root or name, 0
         open_elements.append(name)
         require(len(open_elements) <= _MAX_NESTING, f"XML nested past the limit of {_MAX_NESTING} levels")
+        line, data = parser.CurrentLineNumber, attributes.pop("data", "")
         if name == "game":
-            any_game = True
-            games.append(_game(parser.CurrentLineNumber, attributes.get("data", "")))
+            any_game, cause = True, objection(attributes, reading)
+            games.append(Fault(line, cause) if cause else _game(line, data))
+        else:
+            games.append(Unused(line, {name: True} if names_rule(name) else attributes))
 
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: open_elements.pop()

@@ -5,7 +5,7 @@ from typing import IO, Any
 
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.entries import Entries, Reading
-from gridproof.formats.sudoku.keys import keys_of
+from gridproof.formats.sudoku.keys import keys_of, missing_field, require_distinct
 from gridproof.formats.sudoku.records import record_entry
 
 _BATCH = 4096
@@ -25,10 +25,11 @@ def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Entries]:
     try:
         table = arrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         names = table.schema_arrow.names
-        keys = keys_of(tuple(names), reading.answers)
-        require(keys.puzzles, f"none of its columns ({', '.join(names)[:200]}) is named 'puzzle'")
-        used = [name for name in (*keys.puzzles, keys.stated, keys.predicted, keys.box, *keys.rules) if name]
-        for batch in table.iter_batches(_BATCH, columns=used, use_threads=False):
+        require_distinct(names, "column")
+        is_nested = reading.field and reading.field.partition(".")[0] in names
+        has_puzzles = keys_of(tuple(names), reading.answers, reading.field).puzzles
+        require(has_puzzles or is_nested, missing_field(reading.field, names, "column"))
+        for batch in table.iter_batches(_BATCH, use_threads=False):
             records = batch.to_pylist()
             yield [record_entry(number, record, reading) for number, record in enumerate(records, line)]
             line += len(records)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from gridproof.formats.sudoku.entries import BLANKS, is_comment, most_common
+from gridproof.formats.sudoku.entries import BLANKS, SHEET_ERROR, is_comment, most_common
 
 _BAR = re.compile("[|!│┃║]")
 _VALUE = re.compile(r"[^\W_]")
+_LABEL = re.compile(r"\s*(([^\W\d]+ ?)?\d\d?|[A-Za-z]):")
 _BARE = re.compile(r"[0-9.]+\n")
 _WORD = re.compile(r"(?![xXoO]{3})[^\W\d_]{3,}|\w:")
 _PROSE = re.compile(r"[A-Z][a-z]{2}|[a-z]{2} [a-z]{2}|\w:|^\d{4}-\d\d-\d\d$")
@@ -40,7 +41,8 @@ class Style:
 
     def __init__(self, lines: Sequence[str]) -> None:
         self.delimiter = next((mark for mark in ",;\t" if _most_have(lines, mark)), None)
-        rows = [self._split(0, line).cells for line in lines if _VALUE.search(line) and not _PROSE.search(line)]
+        unlabelled = (line[label.end() :] if (label := _LABEL.match(line)) else line for line in lines)
+        rows = [self._split(0, line).cells for line in unlabelled if _VALUE.search(line) and not _PROSE.search(line)]
         self.side = most_common(filter(None, map(len, rows)), 9)
         self._blanks = {"", "."} | (set().union(*rows) & set(BLANKS))
 
@@ -49,6 +51,8 @@ class Style:
             return Row(number, line[:-1])
         if not line.strip() and not (self.delimiter and self.delimiter in line):
             return Other.GAP
+        if (label := _LABEL.match(line)) and len(self._split(number, line[label.end() :]).cells) == self.side:
+            line = line[label.end() :]
         row = self._split(number, line)
         if is_comment(line) or self._is_title(line, row, inside_grid):
             return Other.TITLE
@@ -64,6 +68,9 @@ class Style:
         return Row(number, [cell.strip(" \n\xa0\"'[]").removesuffix(".0") for cell in line.split(self.delimiter)])
 
     def _is_title(self, line: str, row: Row, inside_grid: bool) -> bool:
+        long_cells = [cell for cell in row.cells if len(cell) > 2]
+        if len(row.cells) == self.side and long_cells and all(map(SHEET_ERROR.fullmatch, long_cells)):
+            return False
         letters_may_be_cells = self.side > 9 and abs(len(row.cells) - self.side) <= 1
         if _PROSE.search(line) or (_WORD.search(line) and not letters_may_be_cells):
             return True

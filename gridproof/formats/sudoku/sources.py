@@ -15,23 +15,31 @@ from gridproof.formats.sudoku.entries import SIDE_OF, Entries, Note, Reading
 from gridproof.formats.sudoku.forms import read_entries
 from gridproof.formats.sudoku.symbols import parse_alphabet
 from gridproof.formats.sudoku.text_stream import TextStream
-from gridproof.formats.variants.signs import is_variant_text
+from gridproof.formats.sudoku.unused import LINK, without_unused
+from gridproof.formats.variants.signs import variant_in
 from gridproof.puzzles.sudoku import Box, Sudoku
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.support.files import PathLike, is_file, reading_bytes, source_name
 
 #: A source that begins with this many unreadable entries is no Sudoku file.
 MOST_LEADING_FAULTS = 10_000
+MAX_OFFSET = 100
+_GRID_IN_LINE = re.compile(r"""[0-9.]{81}|[0-9a-z]{162}|(?:[0-9.][ ,;/|]{0,3}){64}|(?<![^\s,;"])[0-9.]{16,}[\s,;]""")
 _BRACKET = re.compile(r"\s*(\{|\[(?!(?!null)[A-Za-z]))")
 
 
 class ReadingChoices(TypedDict, total=False):
-    """`rules` are names such as anti-knight, to add to each puzzle. `ignore_rules` names keys to go without."""
+    """`rules` are names such as anti-knight, to add to each puzzle. `ignore_rules` names keys to go without.
+
+    `field` is the column or key that holds the puzzle, and an array's values are `offset` too high.
+    """
 
     box: BoxShape | None
     alphabet: str | None
     rules: Collection[str]
     ignore_rules: Collection[str]
+    field: str | None
+    offset: int | None
 
 
 def read_sudoku(source: PathLike, **how: Unpack[ReadingChoices]) -> Sudoku:
@@ -86,6 +94,7 @@ def reading_of(source: PathLike, note: Note, how: ReadingChoices) -> Reading:
     rules, ignored = (
         [each] if isinstance(each, str) else each or () for each in (how.get("rules"), how.get("ignore_rules"))
     )
+    require(isinstance(how.get("field"), str | None), "field is the name of a column or a key")
     if rules:
         from gridproof.puzzles.variants.switches import require_known  # it loads every rule
 
@@ -96,7 +105,15 @@ def reading_of(source: PathLike, note: Note, how: ReadingChoices) -> Reading:
         alphabet=None if alphabet is None else parse_alphabet(alphabet),
         rules=rules,
         ignored=ignored,
+        field=how.get("field"),
+        offset=checked_offset(how.get("offset")),
     )
+
+
+def checked_offset(offset: int | None) -> int:
+    is_whole = hasattr(offset, "__index__") and abs(offset or 0) <= MAX_OFFSET
+    require(offset is None or is_whole, f"offset is a whole number from -{MAX_OFFSET} to {MAX_OFFSET}, not {offset!r}")
+    return int(offset or 0)
 
 
 @contextmanager
@@ -107,7 +124,7 @@ def opened(source: PathLike, reading: Reading) -> Iterator[tuple[TextStream, Ite
     with typed or reading_bytes(source) as file:
         stream = TextStream(file)
         try:
-            yield stream, read_entries(file, stream, reading)
+            yield stream, without_unused(read_entries(file, stream, reading), reading)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
 
@@ -121,7 +138,13 @@ def _is_typed(source: PathLike) -> bool:
     """A string that names no file is a puzzle, unless it looks like the name of one."""
     if not isinstance(source, str) or source == "-" or is_file(source):
         return False
-    if "\n" in source or _BRACKET.match(source) or is_variant_text(source):
+    if (
+        "\n" in source
+        or _BRACKET.match(source)
+        or variant_in(source)
+        or LINK.search(source)
+        or _GRID_IN_LINE.search(source)
+    ):
         return True
     has_a_grids_length = len(source) in SIDE_OF.keys() - {16, 36}
     looks_like_a_name = re.search(r"[/\\]\D|[g-wyz]{2}|\.[a-z]{2,}$", source) and not has_a_grids_length

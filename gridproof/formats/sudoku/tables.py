@@ -4,13 +4,25 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import takewhile, zip_longest
 
-from gridproof.formats.sudoku.entries import MAX_RECORD, Entries, Fault, Found, Reading, is_chatter, is_comment
-from gridproof.formats.sudoku.fast_block import fast_block
-from gridproof.formats.sudoku.keys import keys_of
-from gridproof.formats.sudoku.lines import usual_size
-from gridproof.formats.sudoku.records import record_entry
+from gridproof.formats.sudoku.entries import (
+    MAX_RECORD,
+    TEXT,
+    Entries,
+    Fault,
+    Found,
+    Reading,
+    Unused,
+    is_chatter,
+    is_comment,
+)
+from gridproof.formats.sudoku.fields import fields_of, grids_among
+from gridproof.formats.sudoku.keys import keys_of, normal_name, require_distinct
+from gridproof.formats.sudoku.lines import fast_block, usual_size
+from gridproof.formats.sudoku.records import is_variant, record_entry
 from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
+from gridproof.formats.sudoku.unused import may_name_rule
 
 _MOST_TITLES = 8
 
@@ -24,6 +36,8 @@ def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     assert found
     header, delimiter = found
     table, blocks = _Table(header, delimiter, usual_size(head, reading), reading), _whole_records(stream.blocks())
+    above = takewhile(lambda numbered: numbered[1] != header, Block(1, head.text).lines())
+    yield [Unused(number, {TEXT: title.strip()}) for number, title in above if not is_comment(title)]
     for block in blocks:
         if line := re.search(f"^{re.escape(header.rstrip())}.*\n", block.text, re.MULTILINE):
             yield table.read(block.cut(line.end())[1])
@@ -37,12 +51,24 @@ def _header(head: Head, reading: Reading) -> tuple[str, str] | None:
         if re.search(r"[0-9.]{16}", line):
             break
         for delimiter in ",;\t|":
-            names = line.split(delimiter)
-            fewest = 1 if reading.answers and not re.search("[,;\t|]", line) else 2
-            if len(names) >= fewest and max(map(len, names)) < 36 and keys_of(tuple(names), reading.answers).puzzles:
-                below = head.lines[place + 1 :]
-                return None if _is_sheet(below, delimiter) else (line, delimiter)
+            names, below = line.split(delimiter), head.lines[place + 1 :]
+            may_be_alone = (reading.answers or reading.field) and not re.search("[,;\t|]", line)
+            if (len(names) > 1 or may_be_alone) and max(map(len, names)) < 36:
+                keys = keys_of(tuple(names), reading.answers, reading.field)
+                # Whatever the puzzle's column is called, these must not be lost with a header taken for a title.
+                matters = keys.predicted or keys.box or any(map(may_name_rule, keys.others))
+                if keys.puzzles or (matters and not reading.field and _is_row_of(below[:1], len(names), delimiter)):
+                    return None if _is_sheet(below, delimiter) else (line, delimiter)
     return None
+
+
+def _is_row_of(lines: list[str], columns: int, delimiter: str) -> bool:
+    cells = "".join(lines).split(delimiter)
+    return len(cells) >= columns and any(map(_holds_puzzle, cells))
+
+
+def _holds_puzzle(cell: str) -> bool:
+    return is_variant(cell) or any(not re.search("[a-w]{2}", "".join(grid)) for grid in grids_among(fields_of(cell)))
 
 
 def _is_sheet(lines: list[str], delimiter: str) -> bool:
@@ -66,9 +92,10 @@ def _whole_records(blocks: Iterator[Block]) -> Iterator[Block]:
 class _Table:
     def __init__(self, header: str, delimiter: str, usual: int, reading: Reading) -> None:
         self._delimiter, self._usual, self._reading = delimiter, usual, reading
-        self._names = _names(next(csv.reader([header], delimiter=delimiter)))
-        keys = keys_of(tuple(self._names), reading.answers)
-        self._may_be_fast = reading.allows_standard and self._names == [*keys.puzzles, keys.stated]
+        self._names = list(map(normal_name, next(csv.reader([header], delimiter=delimiter))))
+        require_distinct(self._names, "column")
+        self._keys = keys_of(tuple(self._names), reading.answers, reading.field)
+        self._may_be_fast = reading.allows_standard and self._names == [*self._keys.puzzles, self._keys.stated]
 
     def read(self, block: Block) -> Entries:
         fast = fast_block(block, self._delimiter) if self._may_be_fast else None
@@ -94,17 +121,21 @@ class _Table:
             return False
         if len(row) == 1:
             return not is_chatter(row[0]) and row[0].strip() != "\x1a"
-        return len(row[0]) > 36 or _names(row) != self._names
+        return len(row[0]) > 36 or list(map(normal_name, row)) != self._names
 
     def _record(self, row: list[str]) -> dict[str, str]:
         """Less the quotes with which spreadsheets keep digits as text."""
         if len(self._names) == 1:  # then the delimiters are between an answer's cells
             row = [" ".join(row)]
         cells = [cell.strip(" ='\"") for cell in row] + [""] * (len(self._names) - len(row))
-        return dict(zip(self._names, cells))
-
-
-def _names(fields: list[str]) -> list[str]:
-    """Of two columns with one name, the first is meant."""
-    names = [field.strip().strip('"\ufeff').lower() for field in fields]
-    return [f"{name} {place}" if name in names[:place] else name for place, name in enumerate(names)]
+        record = dict(zip(self._names, cells))
+        if len(cells) > len(self._names) or "" in record:
+            unnamed = [cell for name, cell in zip_longest(self._names, cells) if not name]
+            record.pop("", None)
+            record[TEXT] = " ".join([record.get(TEXT, ""), *unnamed]).strip()
+        if not self._keys.puzzles:  # it is found as in a line with no header
+            grids = [
+                name for name in self._keys.others if not may_name_rule(name) and _holds_puzzle(record.get(name, ""))
+            ]
+            record["puzzle"] = " ".join(map(record.pop, grids))
+        return record

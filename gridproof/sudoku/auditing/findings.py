@@ -64,6 +64,8 @@ def audit(
     alphabet: str | None = None,
     rules: Collection[str] = (),
     ignore_rules: Collection[str] = (),
+    field: str | None = None,
+    offset: int | None = None,
     **choices: Unpack[SolverChoices],
 ) -> Audit:
     """Everything that is wrong with a file of Sudokus, in the order of its lines.
@@ -71,7 +73,7 @@ def audit(
     A puzzle that is also in the file `against` is a leak; with `solutions`, so is one that shares a solution grid.
     `spare` says whether to list the clues that can go, which by default is done for variants.
     """
-    how = ReadingChoices(box=box, alphabet=alphabet, rules=rules, ignore_rules=ignore_rules)
+    how = ReadingChoices(box=box, alphabet=alphabet, rules=rules, ignore_rules=ignore_rules, field=field, offset=offset)
     auditor = Auditor(Options.of(choices, SolverChoices), how, spare, warnings.warn)
     findings = tuple(auditor.findings(source, against, solutions))
     return Audit(auditor.entries, findings)

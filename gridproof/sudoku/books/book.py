@@ -45,6 +45,8 @@ def save_book(
     alphabet: str | None = None,
     rules: Collection[str] = (),
     ignore_rules: Collection[str] = (),
+    field: str | None = None,
+    offset: int | None = None,
     progress: Callable[[str], None] | None = None,
     **choices: Unpack[SolverChoices],
 ) -> int:
@@ -66,7 +68,9 @@ def save_book(
 
     listed = []
     for each in _listed(
-        sources, path, ReadingChoices(box=box, alphabet=alphabet, rules=rules, ignore_rules=ignore_rules)
+        sources,
+        path,
+        ReadingChoices(box=box, alphabet=alphabet, rules=rules, ignore_rules=ignore_rules, field=field, offset=offset),
     ):
         symbols = symbols_for(each.puzzle.side, each.alphabet)[1:]
         require_printable("".join(symbols) + each.puzzle.instructions(each.alphabet), each.place)

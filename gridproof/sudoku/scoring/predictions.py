@@ -12,7 +12,7 @@ from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.answers import answer_values
 from gridproof.formats.sudoku.batches import ParsedBatch
 from gridproof.formats.sudoku.entries import Cells, Entry, FastBlock, Note
-from gridproof.formats.sudoku.sources import ReadingChoices, name_of, opened, read_batches, reading_of
+from gridproof.formats.sudoku.sources import ReadingChoices, checked_offset, name_of, opened, read_batches, reading_of
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import plural
 from gridproof.sudoku.arrays import batches_of
@@ -33,7 +33,9 @@ def predicted_batches(
     if _is_source(predictions):
         return _paired(batches, _read(predictions, note, how), name_of(predictions))
     require(isinstance(predictions, Iterable), "predictions are a file, an array, or a list of texts")
-    return _paired(batches, map(_as_written, predictions), "the predictions")
+    return _paired(
+        batches, (_as_written(each, checked_offset(how.get("offset"))) for each in predictions), "the predictions"
+    )
 
 
 def _is_source(given: object) -> bool:
@@ -43,7 +45,7 @@ def _is_source(given: object) -> bool:
 def _array_batches(puzzles: Any, how: ReadingChoices) -> Iterator[ParsedBatch]:
     require(not how.get("rules"), "an array holds classic puzzles, and takes no rules")
     line = 1
-    for batch in batches_of(puzzles, how.get("box")):
+    for batch in batches_of(puzzles, how.get("box"), how.get("offset")):
         yield ParsedBatch(batch.box, batch.givens, source="the array", lines=np.arange(line, line := line + len(batch)))
 
 
@@ -56,7 +58,7 @@ def _with_its_own(batch: ParsedBatch | Unreadable) -> ParsedBatch | Unreadable:
 
 
 def _read(source: Any, note: Note, how: ReadingChoices) -> Iterator[Written]:
-    with opened(source, replace(reading_of(source, note, how), answers=True)) as (_, groups):
+    with opened(source, replace(reading_of(source, note, how), answers=True, field=None)) as (_, groups):
         for found in chain.from_iterable(groups):
             if isinstance(found, FastBlock):
                 yield from map(bytes, found.givens)
@@ -64,13 +66,16 @@ def _read(source: Any, note: Note, how: ReadingChoices) -> Iterator[Written]:
                 yield found.cells if isinstance(found, Entry) else "?"
 
 
-def _as_written(prediction: Any) -> Written:
+def _as_written(prediction: Any, offset: int) -> Written:
     if prediction is None or isinstance(prediction, str):
         return prediction or ""
-    values = np.asarray(bytearray(prediction.cells) if hasattr(prediction, "cells") else prediction)
+    if hasattr(prediction, "cells"):
+        return bytes(prediction.cells)
+    values = np.asarray(prediction)
     if values.dtype.kind not in "iuf":
         raise InputError(f"a prediction is text or numbers, not {repr(prediction)[:40]}")
-    return np.where(np.isin(values, range(100)), values, 255).astype(np.uint8).tobytes()
+    lowered = values - np.int64(offset)
+    return np.where(np.isin(lowered, range(100)), lowered, 255).astype(np.uint8).tobytes()
 
 
 def _paired(

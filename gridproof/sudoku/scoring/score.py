@@ -14,7 +14,7 @@ from gridproof.engine.batches import Answers
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import GaveUp
 from gridproof.formats.sudoku.answers import ABSENT, EMPTY
-from gridproof.formats.sudoku.batches import BoxShape, ParsedBatch
+from gridproof.formats.sudoku.batches import OFFSET_ADVICE, BoxShape, ParsedBatch
 from gridproof.formats.sudoku.sources import ReadingChoices
 from gridproof.puzzles.batch import Grids
 from gridproof.puzzles.unreadable import Unreadable
@@ -25,6 +25,7 @@ from gridproof.sudoku.scoring.predictions import predicted_batches
 from gridproof.support.columns import aligned
 
 VERDICTS = ("correct", "wrong", "incomplete", "unreadable")
+NONE_READABLE = f"no prediction can be read as a grid; {OFFSET_ADVICE}"
 
 
 class Mark(NamedTuple):
@@ -58,6 +59,11 @@ class Tally:
             self._sums[difficulty, clues].update(
                 puzzles=times, correct=correct, blanks=times * blanks, right=times * right
             )
+
+    @property
+    def none_readable(self) -> bool:
+        """Then the fault is likelier in the file's form than in the solver."""
+        return bool(self._sums) and self.verdicts["unreadable"] == self.verdicts.total()
 
     def to_json(self) -> dict[str, Any]:
         by_difficulty, by_clues = defaultdict[str, Counter[str]](Counter), defaultdict[int, Counter[str]](Counter)
@@ -114,16 +120,21 @@ def score(
     alphabet: str | None = None,
     rules: Collection[str] = (),
     ignore_rules: Collection[str] = (),
+    field: str | None = None,
+    offset: int | None = None,
     **choices: Unpack[SolverChoices],
 ) -> Score:
     """Judge a file's `prediction` column; or else a second file, an array or a list of texts, in the same order.
 
     The puzzles are a file or an array.
     """
-    how = ReadingChoices(box=box, alphabet=alphabet, rules=rules, ignore_rules=ignore_rules)
+    how = ReadingChoices(box=box, alphabet=alphabet, rules=rules, ignore_rules=ignore_rules, field=field, offset=offset)
     batches = predicted_batches(puzzles, predictions, warnings.warn, how)
     marks = [mark for some in scored(batches, Options.of(choices, SolverChoices), warnings.warn) for mark in some]
-    return Score(marks, Tally(marks).to_json())
+    tally = Tally(marks)
+    if tally.none_readable:
+        warnings.warn(NONE_READABLE, stacklevel=2)
+    return Score(marks, tally.to_json())
 
 
 def scored(

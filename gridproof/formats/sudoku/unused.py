@@ -1,0 +1,223 @@
+"""The one rule for whatever is read and not used: it is known to state no rule, or it stops its entry.
+
+A key or a column is judged by its name and its value. Text without a name, such as a title or the rest of a puzzle's
+line, is judged as the value of the key `TEXT`.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from gridproof.formats.sudoku.entries import TEXT, Entries, Entry, FastBlock, Fault, Found, Reading, Unused, Variant
+from gridproof.formats.sudoku.keys import PUZZLE_NAMES
+from gridproof.formats.variants.signs import variant_in
+
+LINK = re.compile(r"\b(?:https?://|www\.)(?P<site>[^\s/?#]*)\S*")
+_CELL_NAME = re.compile(r"(?<![a-z])r\d\d?c\d\d?", re.IGNORECASE)
+
+_VARIANTS = (
+    r"cage|killer|jigsaw|irregular|thermo(meter)?|arrow|kropki|diagonal|anti ?(knight|king)|(non)?consecutive"
+    r"|inequalit(y|ie)|sandwich(e)?|whisper|renban|palindrome|windoku|hyper|disjoint|xv|samurai"
+)
+#: Names of rules in running text. A diagonal symmetry, an X-wing and the technique skyscraper are none.
+_RULE_NAMED = re.compile(
+    rf"(?<!symmetry )\b({_VARIANTS}|(knight|king)( ?s)? move|skyscrapers? sudoku)s?\b(?! symmetr)"
+    r"|\bx sudoku|sudoku x\b(?! (wing|chain|cycle))"
+)
+#: A key with one of these words states a rule, unless it is empty.
+_RULE_WORD = re.compile(rf"({_VARIANTS}|knight|king|skyscraper|regions|areas|sums|odd|even)s?")
+#: One with these does, unless its value only describes the classic rules.
+_RULES_WORD = re.compile(r"(rule|ruleset|constraint|variant)s?")
+#: One with these does if its value names a variant, or is a list of something.
+_VAGUE_WORD = re.compile(r"(type|kind|mode|region)s?")
+_STATISTIC_WORDS = {"symmetry", "symmetric", "num", "count", "n"}
+#: Keys with these words tell where a puzzle is from or how it was solved, in whatever terms.
+_HARMLESS_WORD = re.compile(
+    r"(id|author|source|url|difficulty|level|rating|symmetry|step|move|history|note|hint|technique|trace|hardest"
+    r"|strategy|strategie|reasoning|explanation|output|response|completion|solution|answer|prediction)s?"
+)
+_NOTHING = {"", "0", "0.0", "false", "no", "none", "null", "nan", "[]", "{}"}
+_CLASSIC_WORD = re.compile(
+    r"(row|col|column|box|boxe|block|subgrid|grid|cell|empty|classic|classical|standard|normal|regular|vanilla|plain"
+    r"|default|basic|sudoku|rule|apply|fill|place|put|in|with|so|that|each|every|all|and|or|the|a|of|from|to|through"
+    r"|digit|number|must|contain|appear|has|exactly|only|once|no|without|repeat|repetition|x)s?"
+)
+#: The rules that bear out a word, where their names do not contain its stem.
+_SYNONYMS = {
+    **dict.fromkeys(("cag", "sum"), "killer|sum"),
+    **dict.fromkeys(("irregular", "region", "area"), "jigsaw|region"),
+    **dict.fromkeys(("windoku", "hyper"), "extra-region"),
+    "kropki": "difference|ratio",
+}
+
+
+def objection(unused: Mapping[str, Any], reading: Reading) -> str | None:
+    """Why a puzzle that has these keys beside it cannot be solved as a classic one."""
+    for name, value in unused.items():
+        if isinstance(value, dict) and not may_name_rule(name):
+            cause = None if name in reading.ignored else objection(value, reading)
+        else:
+            cause = _refusal(name, value, sign, reading) if (sign := rule_sign(name, value)) else None
+        if cause:
+            return cause
+        is_table = isinstance(value, list) and value and isinstance(value[0], list | dict)
+        if is_table and name not in reading.ignored and not _is_harmless(name) and name.lower() not in PUZZLE_NAMES:
+            reading.note_once(f"{name[:40]!r} was not read; if it holds a rule, the answers ignore that rule")
+    return None
+
+
+def objection_beside_variant(unused: Mapping[str, Any], in_force: Collection[str], reading: Reading) -> str | None:
+    """A key or a title may describe the rules that the puzzle states itself, but may not add one."""
+    for name, value in unused.items():
+        if (name == TEXT or may_name_rule(name)) and (sign := rule_sign(name, value)):
+            is_prose = isinstance(value, str) and not value.startswith("[")
+            named = " ".join(match[0] for match in _RULE_NAMED.finditer(_spaced(value))) if is_prose else value
+            words = filter(_RULE_WORD.fullmatch, _spaced(f"{name} {named}").split())
+            stems = (re.sub("^(anti|non)|(meter|e)?s?$", "", word) for word in words)
+            unmet = [stem for stem in stems if not re.search(_SYNONYMS.get(stem, stem), " ".join(in_force))]
+            has_clues = re.match(r"\{|\[\s*[\[{\d]", str(value)) or (name == TEXT and _CELL_NAME.search(value))
+            if (unmet or has_clues) and (cause := _refusal(name, value, sign, reading)):
+                return cause
+    return None
+
+
+def rule_sign(name: str, value: Any) -> str | None:
+    """What in this key suggests a rule, as the predicate of a sentence."""
+    if may_name_rule(name):
+        return "states a rule" if _states_rule(name, value) else None
+    return _sign_in_text(name, str(value)) if isinstance(value, str | list) else None
+
+
+@lru_cache(maxsize=256)
+def may_name_rule(name: str) -> bool:
+    words = _spaced(name).split()
+    suspect = any(pattern.fullmatch(word) for word in words for pattern in (_RULE_WORD, _RULES_WORD, _VAGUE_WORD))
+    return suspect and _STATISTIC_WORDS.isdisjoint(words)
+
+
+def names_rule(name: str) -> bool:
+    """Whether whatever goes by this name is a rule."""
+    return may_name_rule(name) and _has_word(name, _RULE_WORD)
+
+
+@lru_cache(maxsize=256)
+def _is_harmless(name: str) -> bool:
+    return _has_word(name, _HARMLESS_WORD)
+
+
+def _states_rule(name: str, value: Any) -> bool:
+    text = str(value).strip()
+    if text.lower() in _NOTHING:
+        return False
+    words = _spaced(text)
+    is_named = words in ("x", "knight", "king", "skyscraper") or bool(_RULE_NAMED.search(words))
+    is_classic = bool(words) and not is_named and all(map(_CLASSIC_WORD.fullmatch, words.split()))
+    if text.startswith(("[", "{")):
+        return not is_classic or bool(re.search(r"\d|\b[xX]\b", text))
+    if _has_word(name, _RULES_WORD):
+        return bool(words) and (not is_classic or bool(_CELL_NAME.search(text)))
+    return is_named or names_rule(name)
+
+
+@lru_cache(maxsize=256)
+def _sign_in_text(name: str, text: str) -> str | None:
+    """A link under a name of its own, such as `image`, is what that name says, unless it is a variant's."""
+    if not re.search(r"[A-Za-z]", text):
+        return None
+    if variant_in(text):
+        return "holds a variant of its own"
+    if _is_harmless(name):
+        return None
+    if _CELL_NAME.search(text):
+        return "names cells"
+    if named := _RULE_NAMED.search(_spaced(text)):
+        return f"names a rule ({named[0]})"
+    if name != TEXT:
+        return None
+    if LINK.search(text):
+        return "holds a link"
+    # It may be a header, or a line such as `Variant: X`.
+    for label in re.finditer(r"(?:^|[,;|\t])[\s\"\[]*(\w+)[ \"\]]*(?=[,;|\t:=]|$)", text):
+        is_rules = _RULES_WORD.fullmatch(word := label[1].lower())
+        rest = text[label.end() :].strip(",;|\t:= ")
+        if (names_rule(word) and word not in ("odd", "even", "king", "knight", "skyscraper")) or (
+            is_rules and not rest
+        ):
+            return f"names a rule ({word})"
+        if (is_rules or _VAGUE_WORD.fullmatch(word)) and _states_rule(word, rest):
+            return f"states a rule ({word})"
+    return None
+
+
+def _refusal(name: str, value: Any, sign: str, reading: Reading) -> str | None:
+    """None if the user has asked to go without it."""
+    if name in reading.ignored:
+        reading.note_once(f"{name!r} is ignored, as asked")
+        return None
+    subject = f"the text {' '.join(str(value).split())[:60]!r}" if name == TEXT else repr(name[:40])
+    return (
+        f"{subject} {sign}, in a form that is not read; give the puzzle as f-puzzles JSON, "
+        f"or go without it by --ignore-rule {name[:40]}"
+    )
+
+
+def _has_word(name: str, pattern: re.Pattern[str]) -> bool:
+    return any(map(pattern.fullmatch, _spaced(name).split()))
+
+
+def _spaced(text: str) -> str:
+    """The words in lower case, however they were joined: `antiKing`, `anti_king`, `killersudoku`."""
+    parted = re.sub("(?i)sudoku", " sudoku ", text)
+    return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", parted)).lower()
+
+
+def without_unused(groups: Iterable[Entries], reading: Reading) -> Iterator[Entries]:
+    """The entries alone. Those that something unused stops have become faults."""
+    surroundings = _Surroundings(reading)
+    yield from map(surroundings.applied, groups)
+    yield surroundings.unclaimed()
+
+
+class _Surroundings:
+    """What stands between puzzles may belong to the one above it, or to all those below it until the next title."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._suspects: list[Unused] = []
+        self._is_between = self._is_claimed = False
+
+    def applied(self, entries: Entries) -> Iterator[Found]:
+        above: Found | None = None
+        for found in entries:
+            if isinstance(found, Unused):
+                if not self._is_between:
+                    self._suspects, self._is_between = [], True
+                if objection(found.fields, self._reading) and len(self._suspects) < 16:
+                    self._suspects.append(found)
+                    self._is_claimed = above is not None
+                continue
+            if above is not None:
+                yield from self._stopped(above) if self._suspects else [above]
+            if isinstance(found, Entry) and found.beside and (cause := objection({TEXT: found.beside}, self._reading)):
+                found = Fault(found.line, cause)
+            above, self._is_between, self._is_claimed = found, False, True
+            if self._suspects:
+                yield from self._stopped(found)
+                above = None
+        if above is not None:
+            yield from self._stopped(above) if self._suspects else [above]
+
+    def unclaimed(self) -> Entries:
+        """A rule with no puzzle at hand is a fault of its own."""
+        return [Fault(self._suspects[0].line, self._cause())] if self._suspects and not self._is_claimed else []
+
+    def _stopped(self, found: Found) -> Entries:
+        if isinstance(found, Variant):
+            return [found._replace(unused=[*found.unused, *(each.fields for each in self._suspects)])]
+        puzzles = len(found.givens) if isinstance(found, FastBlock) else 1
+        return [Fault(line, self._cause()) for line in range(found.line, found.line + puzzles)]
+
+    def _cause(self) -> str:
+        line, fields = self._suspects[0]
+        return f"on line {line}, {objection(fields, self._reading)}"
