@@ -52,7 +52,8 @@ def _map(
     mesh = axes.pcolormesh(columns, rows, grid, cmap="Blues", norm="symlog" if logarithmic else None, rasterized=True)
     for row, column, value, exact in points if len(points) <= _MOST_LABELLED else ():
         if value is not None:
-            ink, text = "white" if mesh.norm(value) > 0.6 else "black", "≥" * (not exact) + f"{value:.4g}"
+            ink = "white" if mesh.norm(value) > 0.6 else "black"
+            text = f"{value:.4g}" if exact else f"≥{value:.4g}"
             axes.text(column, row, text, ha="center", va="center", color=ink, size=min(9, 70 / len(columns)))
     axes.figure.colorbar(mesh, label=label)
     axes.set(xlabel="columns", ylabel="rows")

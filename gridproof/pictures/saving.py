@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,7 +36,7 @@ def save_picture(subject: Any, path: PathLike, *, alphabet: str | None = None) -
     """
     from matplotlib.backends.backend_pdf import PdfPages
 
-    from gridproof.pictures.sheets import pages, sheet
+    from gridproof.pictures.sheets import booklet, sheet
 
     most, suffix = capacity(path), Path(path).suffix.lower()
     subjects = list(islice(subject, most + 1)) if isinstance(subject, Iterable) else [subject]
@@ -50,13 +50,9 @@ def save_picture(subject: Any, path: PathLike, *, alphabet: str | None = None) -
     ]
     with replacing(path, "wb") as file, default_style():
         if suffix == ".pdf" and (answers or len(panels) > 1):
-            front = pages(panels, _puzzle_of(subjects[0]).kind.capitalize())
-            with PdfPages(file) as booklet:
-                for number, page in enumerate(
-                    chain(front, pages(answers, "Solutions", small=True) if answers else ()), 1
-                ):
-                    page.text(0.5, 0.05, str(number), size=9, ha="center")
-                    booklet.savefig(page)
+            with PdfPages(file) as pdf:
+                for page in booklet(_puzzle_of(subjects[0]).kind.capitalize(), panels, answers):
+                    pdf.savefig(page)
         else:
             sheet(panels).savefig(file, format=suffix[1:], dpi=_DOTS_PER_INCH)
 
@@ -83,7 +79,7 @@ def default_style() -> AbstractContextManager[None]:
 
 def _panels(subjects: list[Any], alphabet: str | None) -> Iterator["Panel"]:
     for number, subject in enumerate(subjects, 1):
-        label, puzzle = f"{number}.  " * (len(subjects) > 1), _puzzle_of(subject)
+        label, puzzle = f"{number}.  " if len(subjects) > 1 else "", _puzzle_of(subject)
         if hasattr(subject, "caption"):  # it draws itself, as a hint does
             yield _spelt(subject.sketch(), label + subject.caption, alphabet)
         elif not isinstance(subject, Result):

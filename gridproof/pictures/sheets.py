@@ -1,16 +1,15 @@
 """Laying out boards and grids: one to a picture, side by side, or as the pages of a booklet."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 from math import ceil
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
 from gridproof.pictures.drawing import draw
+from gridproof.pictures.pages import ARRANGEMENTS, CAPTION, FOOT, GAP, PAPERS, Paper, Slot
 from gridproof.puzzles.sketch import GREY, INK, Sketch, legible
-
-#: Lengths are in points. A page is A4, with margins wide enough to print on US Letter.
-_PAGE, _MARGIN, _TOP, _GAP, _CAPTION = (595, 842), 48, 66, 22, 18
 
 
 class Panel(NamedTuple):
@@ -24,42 +23,42 @@ class Panel(NamedTuple):
 
 
 def sheet(panels: Sequence[Panel]) -> Figure:
-    """All panels in one picture that is just large enough."""
+    """All panels in one picture that is just large enough. Lengths are in points."""
     rows, columns = map(max, zip(*(panel.shape for panel in panels)))
     longest = max(rows, columns)
+    # Cells shrink to fit a page, though no further than 3 points until the picture would be huge.
     cell = max(min(32, 560 / longest), min(3, 2000 / longest)) * (1 if len(panels) == 1 else 0.8)
     across = len(panels) if len(panels) <= 3 else ceil(len(panels) ** 0.5)
-    caption = _CAPTION if any(panel.caption for panel in panels) else 0
+    down = ceil(len(panels) / across)
     width = max(columns * cell, 5.4 * max(len(panel.caption) for panel in panels))
-    slot = width + _GAP, rows * cell + caption + _GAP
-    figure = Figure((across * slot[0] / 72, ceil(len(panels) / across) * slot[1] / 72))
+    height = rows * cell + CAPTION
+    figure = Figure((across * (width + GAP) / 72, down * (height + GAP) / 72))
     for number, panel in enumerate(panels):
-        down, right = divmod(number, across)
-        _place(figure, panel, right * slot[0] + _GAP / 2, down * slot[1] + _GAP / 2 + caption, width, rows * cell)
+        row, column = divmod(number, across)
+        left, top = column * (width + GAP) + GAP / 2, (down - row) * (height + GAP) - GAP / 2
+        _place(figure, panel, Slot(left, top, width, height))
     return figure
 
 
-def pages(panels: Sequence[Panel], heading: str, small: bool = False) -> Iterator[Figure]:
+def booklet(heading: str, panels: Sequence[Panel], solutions: Sequence[Panel]) -> Iterator[Figure]:
+    """Pages of A4, laid out as a book's are."""
+    paper, numbers = Paper(*PAPERS["a4"]), count(1)
     longest = max(max(panel.shape) for panel in panels)
-    across, down = (2, 3) if longest <= 9 else (1, 2) if longest <= 16 else (1, 1)
-    if small:
-        across, down = across + (longest <= 16), down + 1
-    slot = (_PAGE[0] - 2 * _MARGIN + _GAP) / across, (_PAGE[1] - 2 * _TOP + _GAP) / down
-    side = min(slot[0] - _GAP, slot[1] - _GAP - _CAPTION)
-    for start in range(0, len(panels), across * down):
-        figure = Figure((_PAGE[0] / 72, _PAGE[1] / 72))
-        figure.text(0.5, 1 - (_TOP - 12) / _PAGE[1], heading, size=15, color=INK, ha="center")
-        for number, panel in enumerate(panels[start : start + across * down]):
-            row, column = divmod(number, across)
-            left = _MARGIN + column * slot[0] + (slot[0] - _GAP - side) / 2
-            _place(figure, panel, left, _TOP + row * slot[1] + _CAPTION, side, side)
-        yield figure
+    for title, section, solved in ((heading, panels, False), ("Solutions", solutions, True)):
+        per_page = paper.fullest(list(ARRANGEMENTS) if solved else (6, 4, 2, 1), longest, solved=solved)
+        for start, page in zip(range(0, len(section), per_page), numbers):
+            figure = Figure((paper.width / 72, paper.height / 72))
+            figure.text(0.5, (paper.frame(page).top + 12) / paper.height, title, size=15, color=INK, ha="center")
+            figure.text(0.5, (FOOT - 24) / paper.height, str(page), size=9, ha="center")
+            for panel, slot in zip(section[start : start + per_page], paper.slots(page, per_page)):
+                _place(figure, panel, slot)
+            yield figure
 
 
-def _place(figure: Figure, panel: Panel, left: float, top: float, width: float, height: float) -> None:
+def _place(figure: Figure, panel: Panel, slot: Slot) -> None:
     (rows, columns), (page_width, page_height) = panel.shape, figure.get_size_inches() * 72
-    cell = min(width / columns, height / rows)
-    x, y = left / page_width, 1 - top / page_height
+    cell = min(slot.width / columns, (slot.height - CAPTION) / rows)
+    x, y = slot.left / page_width, (slot.top - CAPTION) / page_height
     axes = figure.add_axes((x, y - rows * cell / page_height, columns * cell / page_width, rows * cell / page_height))
     figure.text(x, y + 6 / page_height, legible(panel.caption), size=9.5, color=GREY, parse_math=False)
     draw(axes, panel.sketch, cell)

@@ -11,7 +11,7 @@ from support import KILLER, UNIQUE, shared
 
 import gridproof as gp
 from gridproof import rules as r
-from gridproof.formats.variants import lz
+from gridproof.formats.variants import keys, lz
 from gridproof.puzzles.variants.storing import KINDS
 
 
@@ -64,13 +64,21 @@ def test_a_file_may_mix_the_forms(cli, write):
         (document(killercage=[{"cells": ["R1C1"], "value": "3", "twist": 1}]), "killercage 1: unknown key 'twist'"),
         (document(negative=["sums"]), "unknown key 'sums'"),
         (document(thermometer=[{"lines": [["R1C1", "R5C1"]]}]), "r5c1"),
+        (document(cage=[{"cells": ["R1C2", "R1C3"], "value": "DR7"}]), "cage 1: DR7 is a digital root"),
+        (document(thermometer=[{"lines": ["R1C1", "R1C2"]}]), "thermometer 1: lines is a list of lists"),
+        (document(arrow=[{"cells": ["R1C1"], "lines": [["R1C2", "R1C3"]]}]), "starts at r1c2, not in its circle"),
+        (document(arrow=[{"cells": [], "lines": [["R1C2", "R1C3"]]}]), "no circle"),
+        (document(killercage=[{"cells": ["R1C1"], "value": 10**10}]), "its value is too large"),
+        (document(metadata={"title": "Small", "antiknight": True}), "metadata: unknown key 'antiknight'"),
+        (document() | {"grid": [[{"_region": 3}] * 4] * 4}, "`_region` differs"),
+        ("https://f-puzzles.com/?load=" + lz.pack('{"odd":[],"size":4,"odd":[]}'), "'odd' comes twice"),
         (document(size=17), "size is from 3 to 16"),
         (document() | {"grid": [[{"region": 1}, {}, {}, {}]] + [[{}] * 4] * 3}, "has 3 cells, not 4"),
         ("https://sudokupad.app/abc123xyz0", "short link"),
         ("https://sudokupad.app/sclN4IgzglgXgpiBcBOANCA", "drawings"),
         ("https://f-puzzles.com/?load=" + lz.pack("[" * 3_000_000), "limit"),
     ],
-    ids=range(9),
+    ids=lambda value: str(value)[:20],
 )
 def test_what_cannot_be_honoured_is_named(cli, source, message):
     ran = cli("sudoku", "solve", source if isinstance(source, str) else json.dumps(source))
@@ -158,3 +166,72 @@ def test_a_form_with_no_reader_is_refused_by_name(text, name, tmp_path):
     for source in (text, tmp_path / "puzzle.txt"):
         with pytest.raises(gp.InputError, match=name):
             gp.read_sudoku(source)
+
+
+CAGE = {"cells": ["R1C1", "R1C2"], "value": "3"}
+NUMBERED = [[{"region": box, "_region": box} for box in (top, top, top + 1, top + 1)] for top in (0, 0, 2, 2)]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        document(killercage=[CAGE], metadata={"title": "Small", "source": "a notebook"}),
+        document(killercage=[CAGE, {"cells": ["R2C2", "R2C3"], "value": "?"}]),
+        document(killercage=[CAGE], grid=NUMBERED, parity=None),
+    ],
+)
+def test_what_states_no_rule_is_read(fields):
+    result = gp.solve(read(fields), count=True)
+    assert result.count == 48
+    assert not any("not read" in caveat for caveat in result.caveats)
+
+
+def test_a_drawing_is_unread_unless_its_rule_is_stated():
+    def has_prose(**stated):
+        return read(
+            document(line=[{"lines": [["R1C1", "R1C2"]], "fromConstraint": "Renban"}], **stated)
+        ).origin.has_prose
+
+    assert has_prose()
+    assert has_prose(renban=[{"lines": [["R3C1", "R3C2"]]}])
+    assert not has_prose(renban=[{"lines": [["R1C1", "R1C2"]]}])
+    assert read(document(metadata={"rules": "Frogs jump."})).origin.has_prose
+
+
+@pytest.mark.parametrize(("values", "differs"), [([3], True), ([2, 3], False), ([], False)])
+def test_a_negative_ratio_says_its_reading_where_tools_differ(values, differs):
+    dots = [{"cells": [f"R{value}C1", f"R{value}C2"], "value": value} for value in values]
+    caveats = gp.solve(read(document(negative=["ratio"], ratio=dots))).caveats
+    assert any("barring 2" in caveat for caveat in caveats) == differs
+
+
+@pytest.mark.parametrize("name", sorted(KINDS.keys() - {"one-of"}))
+def test_a_link_shows_every_rule_and_is_read_back_with_no_prose(name):
+    rules = [random_rule(name, 6, random.Random(seed)) for seed in range(3)]
+    puzzle = gp.Sudoku([0] * 36, marks=[{1, 2}] + [range(1, 7)] * 35, rules=rules)
+    written = gp.to_fpuzzles(puzzle)
+    assert rules[0].sentence in written["ruleset"]
+    assert "holds one of 1, 2." in written["ruleset"]
+    key = keys.KEY_OF.get(type(rules[0]))
+    if key and key not in keys.DRAWN_BY_SUDOKUPAD:
+        assert "text" in written or all(str(rule) in written["ruleset"] for rule in rules)
+    assert not read(written).origin.has_prose
+    assert not read(written).origin.notes
+
+
+def test_a_link_draws_what_sudokupad_would_not():
+    lines = r.SlowThermo("r2c2 r2c3"), r.DoubleArrow("r4c1 r4c2 r4c3"), r.Thermo("r6c1 r6c2")
+    clues = r.XSum("r0c4", 8), r.Skyscraper("r0c4", 3), r.ColumnIndexer("r3c1")
+    written = gp.to_fpuzzles(gp.Sudoku.empty("2x3", rules=[*lines, *clues]))
+    texts = {text["value"]: text["cells"] for text in written["text"]}
+    assert texts.keys() == {"S", "D", "XS", "8", "CI"}
+    assert (texts["8"], texts["S"]) == (["R0C4"], ["R2C2", "R2C3"])
+    assert [circle["cells"] for circle in written["circle"]] == [["R2C2"], ["R4C1"], ["R4C3"]]
+    assert [line["lines"] for line in written["line"]] == [[["R2C2", "R2C3"]], [["R4C1", "R4C2", "R4C3"]]]
+    assert "skyscraper 3 at r0c4" in written["ruleset"]  # its cell is taken
+
+
+def test_a_setters_prose_survives_any_number_of_rewritings():
+    once = gp.to_fpuzzles(read(document(ruleset="Frogs jump.", renban=[{"lines": [["R1C1", "R1C2"]]}])))
+    assert once["ruleset"].startswith("Frogs jump.")
+    assert gp.to_fpuzzles(read(once)) == once

@@ -5,8 +5,8 @@ from argparse import Namespace
 from gridproof.cli import exits, flags
 from gridproof.cli.flags import picked, reading_choices, solver_choices
 from gridproof.cli.terminal import PROGRESS, say, show_json
-from gridproof.sudoku.books.book import save_book
-from gridproof.sudoku.books.layout import PAPERS, PUZZLE_GRIDS
+from gridproof.pictures.pages import PAPERS
+from gridproof.sudoku.books.book import PER_PAGE, save_book
 
 
 def declare(flag: flags.Flag) -> None:
@@ -14,7 +14,7 @@ def declare(flag: flags.Flag) -> None:
     flag("-o", "--output", required=True, metavar="FILE", help="the PDF to write")
     flag("--title", default="Sudoku", metavar="TEXT", help="for the title page")
     flag("--paper", default="a4", type=str.lower, choices=list(PAPERS), help="default: a4")
-    flag("--per-page", type=int, choices=sorted(PUZZLE_GRIDS), help="default: up to 4, as the grids' size allows")
+    flag("--per-page", type=int, choices=PER_PAGE, help="default: up to 4, as the grids' size allows")
     flags.reading(flag)
     flags.solving(flag, certificate=False, picture=False)
 

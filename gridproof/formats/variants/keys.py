@@ -52,6 +52,7 @@ CLUES: dict[str, tuple[Any, dict[str, str]]] = {
     "zipperline": (rules.Zipper, {"lines": "cells"}),
     "doublearrow": (rules.DoubleArrow, {"lines": "cells"}),
 }
+KEY_OF = {kind: key for key, (kind, _) in CLUES.items()}
 #: Without a value these have a meaning of their own. Any other clue that lacks its value states nothing.
 VALUE_IS_OPTIONAL = ("killercage", "difference", "ratio", "whispers")
 
@@ -59,9 +60,12 @@ DRAWINGS = ("line", "rectangle", "circle", "text", "cage")
 #: These state no rule, and are written back as they came.
 NOTES = (
     *DRAWINGS, "title", "author", "ruleset", "solution", "successMessage", "disabledlogic", "truecandidatesoptions",
-    "fogofwar", "foglight", "triggereffect",
+    "fogofwar", "foglight", "triggereffect", "metadata",
 )  # fmt: skip
 PLAYER_NOTES = ("centerPencilMarks", "cornerPencilMarks", "c", "cArray", "highlight", "highlightArray")
 LOOKS = ("outlineC", "fontC", "baseC", "width")
-#: A drawing with one of these keys only shows a rule that is stated elsewhere.
-ECHOES = ("fromConstraint", "isLLConstraint")
+METADATA = ("title", "author", "source", "url", "date", "license", "difficulty", "solution", "msgcorrect", "rules")
+DRAWN_BY_SUDOKUPAD = (
+    "extraregion", "killercage", "odd", "even", "minimum", "maximum", "difference", "ratio", "xv", "quadruple", "clone",
+    "arrow", "littlekillersum", "sandwichsum", "thermometer", "palindrome", "betweenline",
+)  # fmt: skip

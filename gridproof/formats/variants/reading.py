@@ -24,7 +24,7 @@ def read_variant(written: Any, ignore: Collection[str] = ()) -> Sudoku:
     if not isinstance(written, str):
         return read_fpuzzles(written, ignore)
     text = written.strip()
-    if form := unread_form(text):
+    if not text.startswith("{") and (form := unread_form(text)):
         raise InputError(f"this is {form}, which gridproof does not read; give it as f-puzzles JSON or a link to that")
     if SOLO.match(text):
         return read_solo(unquote(text))

@@ -17,7 +17,8 @@ _UNREAD = {
     "a Penpa+ link": rf"{_SITE}/penpa(-edit)?[/?#]\S*[?&#]p=",
 }
 _UNREAD_FORM = re.compile("|".join(f"(?:{sign})" for sign in _UNREAD.values()))
-_AFTER_WORDS = re.compile(rf"(\?load=|fpuzzles)N4Ig|(?<![^\s\"'])(?:{_UNREAD_FORM.pattern})")
+_NEW_WORD = r"(?<![^\s\"'])"
+_AFTER_WORDS = re.compile(rf"(\?load=|fpuzzles)N4Ig|{_NEW_WORD}(?:{_UNREAD_FORM.pattern})")
 
 
 def is_variant_text(text: str) -> bool:
@@ -27,8 +28,8 @@ def is_variant_text(text: str) -> bool:
 
 
 def unread_form(text: str) -> str | None:
-    """The name of the form that the text starts with, if it is one that has no reader."""
-    return next((name for name, sign in _UNREAD.items() if re.match(sign, text)), None)
+    """The name of a form that has no reader, if one stands anywhere in the text."""
+    return next((name for name, sign in _UNREAD.items() if re.search(f"{_NEW_WORD}(?:{sign})", text, re.M)), None)
 
 
 def variant_in(line: str) -> str | None:

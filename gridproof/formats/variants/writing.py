@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from math import dist
 from typing import Any
 
 from gridproof.errors import InputError, require
 from gridproof.formats.variants import keys, lz
+from gridproof.formats.variants.showing import shown
 from gridproof.puzzles.sudoku import VARIANT_SIDES, Box, Sudoku
 from gridproof.puzzles.variants.layout import Cell, Layout
 from gridproof.puzzles.variants.lines import Line
@@ -14,9 +14,6 @@ from gridproof.puzzles.variants.regions import boxes
 from gridproof.rules import XV, Arrow, LittleKiller, Rule
 
 SITES = {"f-puzzles": "https://www.f-puzzles.com/?load=", "sudokupad": "https://sudokupad.app/fpuzzles"}
-_KEY_OF = {kind: key for key, (kind, _) in keys.CLUES.items()}
-#: The lines that f-puzzles draws by itself. Any other gets a drawing, so that a player can see it.
-_DRAWN = ("thermometer", "palindrome", "betweenline", "arrow")
 
 
 def to_fpuzzles(puzzle: Sudoku, solution: Sudoku | None = None) -> dict[str, Any]:
@@ -32,9 +29,10 @@ def to_fpuzzles(puzzle: Sudoku, solution: Sudoku | None = None) -> dict[str, Any
     for rule in puzzle.rules:
         for key, entry in _entries(rule, puzzle.layout):
             document[key] = True if entry is True else [*document.get(key, []), entry]
-    drawn = [line for line in notes.get("line", []) if not isinstance(line, dict) or "fromConstraint" not in line]
-    notes.pop("line", None)
-    return document | notes | ({"line": [*document.get("line", []), *drawn]} if drawn else {})
+    if puzzle.is_variant or puzzle.marks:
+        for key, ours in shown(puzzle).items():
+            notes[key] = f"{notes.get(key, '')}\n\n{ours}".strip() if key == "ruleset" else [*notes.get(key, []), *ours]
+    return document | notes
 
 
 def to_link(puzzle: Sudoku, solution: Sudoku | None = None, *, site: str = "f-puzzles") -> str:
@@ -62,13 +60,13 @@ def _grid(puzzle: Sudoku) -> list[list[dict[str, Any]]]:
 
 def _entries(rule: Rule, layout: Layout) -> Iterator[tuple[str, Any]]:
     """Each key that the rule adds to, with what it adds."""
-    stated = [(key, True) for key, flag in keys.FLAGS.items() if flag == rule]
-    worded = [("negative", word) for word, negative in keys.NEGATIVES.items() if negative == rule]
-    yield from (*stated, *worded)
-    if stated or worded:
+    everywhere = [(key, True) for key, flag in keys.FLAGS.items() if flag == rule]
+    negatives = [("negative", word) for word, negative in keys.NEGATIVES.items() if negative == rule]
+    if everywhere or negatives:
+        yield from (*everywhere, *negatives)
         return
-    require(type(rule) in _KEY_OF, f"f-puzzles cannot hold the rule {rule}")
-    key = _KEY_OF[type(rule)]
+    require(type(rule) in keys.KEY_OF, f"f-puzzles cannot hold the rule {rule}")
+    key = keys.KEY_OF[type(rule)]
     clue = {name: _plain(getattr(rule, field)) for name, field in keys.CLUES[key][1].items()}
     clue = {name: str(value) if name == "value" else value for name, value in clue.items() if value is not None}
     if isinstance(rule, XV):
@@ -76,11 +74,9 @@ def _entries(rule: Rule, layout: Layout) -> Iterator[tuple[str, Any]]:
     if isinstance(rule, LittleKiller):
         clue["cells"] = _plain(rule.sight(layout))
     if isinstance(rule, Arrow):
-        clue["lines"].insert(0, _plain(min(rule.circle, key=lambda cell: dist(cell, rule.cells[0]))))
+        clue["lines"].insert(0, _plain(rule.root))
     if isinstance(rule, Line):
         clue["lines"] = [clue["lines"]]
-        if key not in _DRAWN:
-            yield "line", {"lines": clue["lines"], "outlineC": rule.colour, "width": 0.25, "fromConstraint": key}
     if isinstance(clue.get("cell"), list):
         yield from ((key, {"cell": cell}) for cell in clue["cell"])
     else:

@@ -3,20 +3,24 @@
 import os
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from gridproof.engine import stream
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import GaveUp, InputError, lookup_failure, require
 from gridproof.formats.sudoku.batches import BoxShape
 from gridproof.formats.sudoku.sources import ReadingChoices, name_of, readable_batches
+from gridproof.pictures.pages import PAPERS, Paper
 from gridproof.puzzles.sudoku import Sudoku, symbols_for
 from gridproof.result import Result, Status, plural
-from gridproof.sudoku.books.layout import PAPERS, PUZZLE_GRIDS, Entry, Paper, sheets
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.support.files import PathLike, replacing, require_apart, require_writable
 
+if TYPE_CHECKING:
+    from gridproof.sudoku.books.typesetting import Entry
+
 MAX_PUZZLES, MAX_TITLE = 5000, 200
+PER_PAGE = (1, 2, 4, 6)
 _VARIANTS, _MOST_NAMED = "Variants", 10
 _SECTIONS = [*map(str.capitalize, DIFFICULTIES), _VARIANTS]
 
@@ -60,7 +64,7 @@ def save_book(
     title, progress = " ".join(str(title).split()), progress or (lambda text: None)
     if paper not in PAPERS:
         raise lookup_failure("paper", paper, PAPERS)
-    require(per_page is None or per_page in PUZZLE_GRIDS, f"a page holds 1, 2, 4 or 6 puzzles, not {per_page}")
+    require(per_page is None or per_page in PER_PAGE, f"a page holds 1, 2, 4 or 6 puzzles, not {per_page}")
     require(0 < len(title) <= MAX_TITLE, f"a title has 1 to {MAX_TITLE} characters")
     require(str(path).lower().endswith(".pdf"), f"a book is a PDF; end the name {path} in .pdf")
     require_printable(title, "the title")
@@ -77,8 +81,7 @@ def save_book(
         listed.append(each)
         require(len(listed) <= MAX_PUZZLES, f"a book holds at most {MAX_PUZZLES:,} puzzles")
     require(listed, "there are no puzzles to make a book of")
-    size = Paper(*PAPERS[paper])
-    book = Book(title, size, sheets(_entries(listed, Options.of(choices), progress), size, per_page))
+    book = Book(title, Paper(*PAPERS[paper]), _entries(listed, Options.of(choices), progress), per_page)
     with replacing(path, "wb") as file:
         book.write(file, progress)
     return book.pages
@@ -97,8 +100,10 @@ def _listed(sources: Iterable[Any], path: PathLike, how: ReadingChoices) -> Iter
             raise InputError(f"a book is made of Sudokus, not of {type(puzzle).__name__}")
 
 
-def _entries(listed: Sequence[_Listed], options: Options, progress: Callable[[str], None]) -> list[Entry]:
+def _entries(listed: Sequence[_Listed], options: Options, progress: Callable[[str], None]) -> list["Entry"]:
     """Easiest first. Variants have no grade, and keep their order."""
+    from gridproof.sudoku.books.typesetting import Entry
+
     ordered = sorted(listed, key=lambda each: bool(each.puzzle.extra_rules))
     graded = []
     for each, grade in zip(ordered, _graded([each.puzzle for each in ordered], options)):
@@ -120,7 +125,7 @@ def _graded(puzzles: Sequence[Sudoku], options: Options) -> Iterator[_Graded]:
     from gridproof.sudoku.rating.steps import rate_all
 
     for rating in rate_all(stream.batched(each for each in puzzles if not each.extra_rules), options, measured=True):
-        remark = "" if rating.rating is None else f"rated {rating.rating:.1f}{'+' * rating.lower_bound}"
+        remark = "" if rating.rating is None else f"rated {rating.rating:.1f}{'+' if rating.lower_bound else ''}"
         yield _Graded(rating.result, str(rating.difficulty).capitalize(), rating.rating or 0, remark)
     yield from map(_Graded, stream.results(stream.solve_all([each for each in puzzles if each.extra_rules], options)))
 
@@ -128,8 +133,9 @@ def _graded(puzzles: Sequence[Sudoku], options: Options) -> Iterator[_Graded]:
 def _require_unique(results: Sequence[tuple[str, Result[Any]]]) -> None:
     faults = {Status.MULTIPLE: "has several solutions", Status.IMPOSSIBLE: "has no solution"}
     if broken := [f"{place} {faults[result.status]}" for place, result in results if result.status in faults]:
-        rest = [f"and {len(broken) - _MOST_NAMED:,} more"] * (len(broken) > _MOST_NAMED)
-        raise InputError(f"a book takes only puzzles with one solution: {'; '.join([*broken[:_MOST_NAMED], *rest])}")
+        if len(broken) > _MOST_NAMED:
+            broken[_MOST_NAMED:] = [f"and {len(broken) - _MOST_NAMED:,} more"]
+        raise InputError(f"a book takes only puzzles with one solution: {'; '.join(broken)}")
     for place, result in results:
         if result.status != Status.UNIQUE:
             raise GaveUp(f"{place} was not shown to be unique: {', '.join(result.notes)}")

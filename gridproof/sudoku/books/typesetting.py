@@ -1,7 +1,6 @@
 """Setting a book's pages as PDF."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import IO, NamedTuple
 
@@ -10,19 +9,55 @@ from reportlab.pdfgen.canvas import Canvas
 
 from gridproof.errors import InputError, require
 from gridproof.pictures import vector
+from gridproof.pictures.pages import ARRANGEMENTS, CAPTION, FOOT, Paper, Slot
 from gridproof.pictures.vector import BOLD, REGULAR
 from gridproof.puzzles.sketch import GREY, INK, PALE
-from gridproof.puzzles.sudoku import symbols_for
+from gridproof.puzzles.sudoku import Sudoku, symbols_for
 from gridproof.result import plural
-from gridproof.sudoku.books.layout import CAPTION, CONTENTS_PAGE, FOOT, Entry, Paper, Sheet, Slot
 
 _HOW_TO_PLAY = (
     "Fill each grid so that every row, every column and every outlined region holds each digit once. "
     "Further rules, if there are any, stand above the grid. Each puzzle has exactly one solution."
 )
+#: The title, its back and the contents come first.
+CONTENTS_PAGE = 3
 _LEADING = 1.28
 #: The rules above a variant take the first size at which they leave the grid most of the room.
 _RULE_SIZES, _RULE_SHARE = (9.5, 8.5, 7.5, 6.5, 5.5), 0.3
+
+
+class Entry(NamedTuple):
+    """`place` is where it was read, and `remark` what stands beside its number."""
+
+    puzzle: Sudoku
+    solution: bytes
+    section: str
+    remark: str
+    place: str
+    alphabet: str | None = None
+
+
+class _Sheet(NamedTuple):
+    """One page of grids, each with its number in the book."""
+
+    heading: str
+    per_page: int
+    entries: Sequence[tuple[int, Entry]]
+    solved: bool
+
+
+def _sheets(entries: Sequence[Entry], paper: Paper, per_page: int | None) -> Iterator[_Sheet]:
+    """The pages after the contents. Each section begins on a new one."""
+    numbered = list(enumerate(entries, 1))
+    sections = [(name, list(members)) for name, members in groupby(numbered, lambda each: each[1].section)]
+    for heading, members in (*sections, ("Solutions", numbered)):
+        solved = members is numbered
+        choices = list(ARRANGEMENTS) if solved else [per_page] if per_page else [4, 2, 1]
+        # A variant needs about two cells more, for its rules and its clues outside.
+        widest = max(entry.puzzle.side + (2 if entry.puzzle.is_variant else 0) for _, entry in members)
+        room = paper.fullest(choices, widest, solved=solved)
+        for start in range(0, len(members), room):
+            yield _Sheet(heading, room, members[start : start + room], solved)
 
 
 def require_printable(text: str, what: str) -> None:
@@ -32,11 +67,11 @@ def require_printable(text: str, what: str) -> None:
 
 
 class Book:
-    def __init__(self, title: str, paper: Paper, sheets: Sequence[Sheet]) -> None:
-        self._title, self._sheets = title, dict(enumerate(sheets, CONTENTS_PAGE + 1))
+    def __init__(self, title: str, paper: Paper, entries: Sequence[Entry], per_page: int | None) -> None:
+        self._title, self._sheets = title, dict(enumerate(_sheets(entries, paper, per_page), CONTENTS_PAGE + 1))
         last = max(self._sheets)
         self.pages = last + last % 2  # a leaf has two sides
-        self._paper = replace(paper, pages=self.pages)
+        self._paper = paper._replace(pages=self.pages)
         self._page_of = {
             (number, sheet.solved): page for page, sheet in self._sheets.items() for number, _ in sheet.entries
         }
@@ -87,9 +122,9 @@ class Book:
         self._text(frame.left, y - 30, "How to play", 12, font=BOLD)
         self._paragraph(frame.left, y - 40, simpleSplit(_HOW_TO_PLAY, REGULAR, 10, frame.width), 10)
 
-    def _sheet(self, page: int, sheet: Sheet) -> None:
+    def _sheet(self, page: int, sheet: _Sheet) -> None:
         self._heading(page, sheet.heading)
-        placed = zip(sheet.entries, self._paper.slots(page, sheet.grid))
+        placed = zip(sheet.entries, self._paper.slots(page, sheet.per_page))
         for _, row in groupby(placed, lambda each: each[1].top):
             set_out = [(*numbered, slot, _Rules.above(numbered[1], slot, sheet.solved)) for numbered, slot in row]
             tallest = max(rules.height for *_, rules in set_out)  # so that the grids of a row line up
@@ -106,9 +141,8 @@ class Book:
 
         y, other = slot.top - 10, self._page_of[number, not solved]
         self._text(left, y, str(number), 9 if solved else 11, font=BOLD)
-        self._text(
-            left + self._canvas.stringWidth(f"{number}  ", BOLD, 11), y, "" if solved else entry.remark, 7.5, GREY
-        )
+        if not solved:
+            self._text(left + self._canvas.stringWidth(f"{number}  ", BOLD, 11), y, entry.remark, 7.5, GREY)
         self._link(left + width, y, f"{'puzzle' if solved else 'solution'}: page {other}", 7.5, GREY, other)
         self._paragraph(left, slot.top - CAPTION, *rules)
         across = puzzle.side + 2 * sketch.margin
