@@ -29,12 +29,16 @@ def _quick_to_sweep(board: Diagonals, question: Question) -> bool:
     return expected_nodes(board) * max(board.rows, board.columns) <= 100_000 and _cells(board) <= 2500
 
 
+def _beyond_exact_solvers(board: Diagonals, question: Question) -> bool:
+    return question.limit == 1 and min(board.rows, board.columns) > 100
+
+
 def _any_board(board: Diagonals, question: Question, situation: Situation) -> Iterator[Iterable[Turn]]:
     """A layout and a bound first, then whatever may close the gap. An effort is about a second of one core."""
     if question.limit != 1:
         return
     yield [Turn("construct")]
-    if min(board.rows, board.columns) > 100:  # beyond every exact solver
+    if _beyond_exact_solvers(board, question):
         yield [Turn("anneal", effort=None if situation.timed else 20)]
         return
     yield [Turn("anneal", effort=2), Turn("sweep", effort=3)]
@@ -78,6 +82,7 @@ DIAGONALS = [
     Row(50, "sweep",      "it is expected to fit in memory", memory=expected_memory),
     Row(45, "frontier",   "symmetric layouts are counted", lambda board, question: bool(board.extra_rules)),
     Row(40, "anneal"),
+    Row(38, "construct",  "anneal cannot run here, and the board is very large", _beyond_exact_solvers),
     Row(35, "cpsat",      "one layout is wanted", lambda board, question: question.limit == 1),
     Row(30, "cadical195", "listing, or counting up to 400 cells",
         lambda board, question: not question.counting or _cells(board) <= 400),

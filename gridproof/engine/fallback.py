@@ -21,7 +21,8 @@ def with_fallback(work: Callable[[Plan], T], plan: Plan, choose_again: Callable[
         try:
             return work(plan)
         except KernelError as error:
-            note = next(iter(FAILED.values()), f"{error}; auto goes on with other solvers, which may be slower")
+            cause = str(error).rstrip(".")
+            note = next(iter(FAILED.values()), f"{cause}; auto goes on with other solvers, which may be slower")
             FAILED[plan.backend.name] = note  # the failures have one cause, so the user hears of the first alone
             if (plan := choose_again()).backend.name in FAILED:
                 raise

@@ -63,6 +63,11 @@ def test_one_answer_says_so_once(cli, write):
     assert (ran.code, ran.err.count(NOTE)) == (0, 1)
 
 
+def test_a_board_that_is_too_large_for_sat_gets_the_construction():
+    result = gp.solve(gp.Diagonals(["./#" * 34, "." * 102, "#.\\" * 34] * 34))
+    assert (result.status, result.backend) == ("feasible", "construct")
+
+
 def test_a_cross_check_takes_the_next_rival_or_says_that_there_is_none():
     result = gp.solve(gp.read_sudoku(UNIQUE), backend="cadical195", cross_check=True)
     assert result.notes == ("cross-checked by superposition",)
