@@ -1,27 +1,38 @@
-"""Whole commands and single calls, beside the first release, tdoku and qqwing.
+"""Whole commands and single calls, beside a release, tdoku and qqwing.
 
-    python benchmarks/startup.py SETS_FOLDER RELEASE_PYTHON TDOKU_PROGRAM [SECTION...]
+    python benchmarks/startup.py SETS_FOLDER RELEASE_CHECKOUT [SECTION...]
 
-RELEASE_PYTHON is a Python that has the first release installed. TDOKU_PROGRAM is tdoku's example `solve`, which is
-run with a limit of 2. qqwing must be on the path. Both versions start with empty caches. It needs Linux.
+The section `warm` holds each command to its allowance: 60 ms or a fifth more than the release takes. The section
+`tdoku` needs tdoku's example `solve` on the path, named `tdoku`, and `generating` needs qqwing. It all needs Linux.
 """
 
 import os
-import re
 import subprocess
 import sys
 import tempfile
-import time
-from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from harness import best_of, heading, row
 
-SETS, RELEASE, TDOKU = (Path(each).absolute() for each in sys.argv[1:4])
-NEW = sys.executable
-GENERATE_ONE = ("sudoku", "generate", "-n", 1, "--seed", 1)
+SETS, RELEASE = (Path(each).absolute() for each in sys.argv[1:3])
+NOW = Path(__file__).absolute().parents[1]
+PUZZLE = "800000000003600000070090200050007000000045700000100030001000068008500010090000400"
+WARM = [
+    "diagonals 5 --backend cadical195 --cross-check",
+    "diagonals 9 --backend sweep",
+    f"sudoku solve {PUZZLE}",
+    "sudoku solve top1465.txt",
+    "sudoku solve killer.jsonl",
+    "sudoku solve few.txt --certificate new.zip",
+    "verify old.zip",
+    "sudoku generate -n 1 --seed 1",
+    "sudoku generate -n 1 --seed 1 --variant killer",
+    "sudoku rate few.txt",
+    f"sudoku hint {PUZZLE}",
+    "sudoku audit few.txt",
+]
 
 LOOP = """
 import sys, time, gridproof as gp
@@ -36,7 +47,6 @@ print((time.perf_counter() - start) / calls)
 EASY_MILLION = """
 import numpy as np, gridproof as gp
 made = [each.puzzle for each in gp.generate(2000, seed=0, difficulty="easy")]
-open("easy.txt", "w").write("".join(f"{puzzle}\\n" for puzzle in made) * 500)
 np.save("easy.npy", np.tile(np.array([list(puzzle.cells) for puzzle in made], np.uint8), (500, 1)))
 """
 SOLVE_ARRAY = "import numpy as np, gridproof as gp; assert (gp.solve_array(np.load('easy.npy')).counts == 1).all()"
@@ -49,21 +59,21 @@ def run(*command, stdin=os.devnull, keep=False):
         return subprocess.run(words, stdin=given, stdout=output, stderr=subprocess.DEVNULL, check=True).stdout
 
 
-def command(python, *arguments, **settings):
-    return partial(run, python, "-m", "gridproof", *arguments, **settings)
+def python(checkout, *arguments, **settings):
+    return partial(run, "env", f"PYTHONPATH={checkout}", sys.executable, *arguments, **settings)
+
+
+def command(checkout, *arguments, **settings):
+    return python(checkout, "-m", "gridproof", *arguments, **settings)
 
 
 def both(*arguments, **settings):
-    return [command(python, *arguments, **settings) for python in (NEW, RELEASE)]
+    return [command(checkout, *arguments, **settings) for checkout in (NOW, RELEASE)]
 
 
-def against(name, times, most):
+def against(name, times):
     ours, theirs = times
-    row(name, ours, theirs, ours / theirs, most)
-
-
-def empty_the_caches():
-    os.environ["GRIDPROOF_CACHE_DIR"], os.environ["NUMBA_CACHE_DIR"] = (tempfile.mkdtemp(dir=Path.cwd()) for _ in "ab")
+    row(name, ours, theirs, ours / theirs)
 
 
 @contextmanager
@@ -74,74 +84,66 @@ def one_core():
     os.sched_setaffinity(0, cores)
 
 
-def commands():
-    heading("whole command", "now, s", "first release, s", "ratio", "aim")
-    empty_the_caches()
-    against("first generate -n 1", best_of(1, *both(*GENERATE_ONE)), 1 / 3)
-    against("later generate -n 1", best_of(3, *both(*GENERATE_ONE)), 1 / 3)
-    against("later solve top1465", best_of(4, *both("sudoku", "solve", SETS / "top1465.txt")), 1 / 3)
+def warm():
+    Path("top1465.txt").symlink_to(SETS / "top1465.txt")
+    for words in (
+        "sudoku generate -n 5 --seed 1 -o few.txt",
+        "sudoku generate -n 1 --seed 1 --variant killer -o killer.jsonl",
+        "sudoku solve few.txt --certificate old.zip",
+    ):
+        command(RELEASE, *words.split())()
+    heading("warm command", "now, ms", "release, ms", "allowed, ms", "within it")
+    for words in WARM:
+        ours, theirs = (1000 * seconds for seconds in best_of(9, *both(*words.split())))  # the first turn may compile
+        allowed = max(theirs + 60, theirs * 1.2)
+        row(words.replace(PUZZLE, "PUZZLE"), ours, theirs, allowed, "yes" if ours <= allowed else "NO")
+
+
+def cold():
+    heading("with an empty cache", "now, s", "release, s", "ratio")
+    commands = [each.args for each in both("sudoku", "generate", "-n", 1, "--seed", 1)]
+    tasks = [partial(run, "env", f"GRIDPROOF_CACHE_DIR={tempfile.mkdtemp(dir='.')}", *words) for words in commands]
+    against("generate -n 1", best_of(1, *tasks))
 
 
 def tdoku():
-    heading("whole command, one core", "now, s", "tdoku, s", "ratio", "aim")
+    heading("whole command, one core", "now, s", "tdoku, s", "ratio")
     with one_core():
-        for name, repeats, most in (("17-clue", 5, 2.5), ("hardest-11plus", 2, 0.75)):
+        for name, repeats in (("17-clue", 5), ("hardest-11plus", 2)):
             path = SETS / f"{name}.txt"
-            ours, theirs = command(NEW, "sudoku", "solve", path), partial(run, TDOKU, 2, stdin=path)
-            against(f"solve {name}", best_of(repeats, ours, theirs), most)
+            ours, theirs = command(NOW, "sudoku", "solve", path), partial(run, "tdoku", 2, stdin=path)
+            against(f"solve {name}", best_of(repeats, ours, theirs))
 
 
 def calls():
-    heading("in a loop", "now, ms", "first release, ms", "ratio", "aim")
-    for name, body, most in (
-        ("gp.solve, top1465", "assert gp.solve(puzzles[number % len(puzzles)]).status == 'unique'", 1 / 10),
-        ("next(gp.generate(1))", "next(gp.generate(1, seed=number))", 1 / 20),
+    heading("in a loop", "now, ms", "release, ms", "ratio")
+    for name, body in (
+        ("gp.solve, top1465", "assert gp.solve(puzzles[number % len(puzzles)]).status == 'unique'"),
+        ("next(gp.generate(1))", "next(gp.generate(1, seed=number))"),
     ):
-        printed = (run(python, "-c", LOOP.format(body), SETS / "top1465.txt", keep=True) for python in (NEW, RELEASE))
-        against(name, [1000 * float(seconds) for seconds in printed], most)
+        printed = (python(each, "-c", LOOP.format(body), SETS / "top1465.txt", keep=True)() for each in (NOW, RELEASE))
+        against(name, [1000 * float(seconds) for seconds in printed])
 
 
 def generating():
-    heading("minimal 9x9, one core", "now, a second", "qqwing, a second", "ratio", "aim")
+    heading("minimal 9x9, one core", "now, a second", "qqwing, a second", "ratio")
     ours, released = both("sudoku", "generate", "--seed", 1, "-n", 3000, keep=True)
     assert ours() == released(), "the seed gives other puzzles"
     with one_core():
-        many = command(NEW, "sudoku", "generate", "--seed", 1, "-n", 50_000)
+        many = command(NOW, "sudoku", "generate", "--seed", 1, "-n", 50_000)
         now, qqwing = best_of(1, many, partial(run, "qqwing", "--generate", 1000, "--one-line"))
-    against("generate -n 50000", [50_000 / now, 1000 / qqwing], "at least 50")
+    against("generate -n 50000", [50_000 / now, 1000 / qqwing])
 
 
 def arrays():
-    heading("a million easy puzzles, whole process", "solve_array, s", "first release's command, s", "ratio", "aim")
-    run(NEW, "-c", EASY_MILLION)
-    run(NEW, "-c", SOLVE_ARRAY)
-    command(RELEASE, "sudoku", "solve", SETS / "top1465.txt")()  # compiles
-    ours, released = partial(run, NEW, "-c", SOLVE_ARRAY), command(RELEASE, "sudoku", "solve", "easy.txt")
-    against("solved and checked", best_of(2, ours, released), 1 / 3)
-
-
-def crowd():
-    """They share a terminal, on which each says what it compiles."""
-    empty_the_caches()
-    screen, terminal = os.openpty()
-    words, start, shown = [NEW, "-m", "gridproof", *map(str, GENERATE_ONE)], time.perf_counter(), b""
-    processes = [subprocess.Popen(words, stdout=subprocess.PIPE, stderr=terminal) for _ in range(8)]
-    os.close(terminal)
-    with suppress(OSError):  # raised once the last of them has ended
-        while more := os.read(screen, 4096):
-            shown += more
-    printed = {process.communicate()[0] for process in processes}
-    assert len(printed) == 1, "they disagree"
-    compiled = Counter(re.findall(r"compiling ([\w.]+)", shown.decode()))
-    kept = [path for path in Path(os.environ["GRIDPROOF_CACHE_DIR"]).iterdir() if path.suffix != ".lock"]
-    heading("cold processes at once", "succeeded", "kernels", "compilations", "s")
-    succeeded = sum(process.returncode == 0 for process in processes)
-    row(len(processes), succeeded, len(kept), compiled.total(), time.perf_counter() - start)
+    heading("solve_array on a million easy puzzles, whole process", "now, s", "release, s", "ratio")
+    python(NOW, "-c", EASY_MILLION)()
+    against("solved and checked", best_of(3, *(python(each, "-c", SOLVE_ARRAY) for each in (NOW, RELEASE))))
 
 
 def filtering():
     lines = [line for line in (SETS / "top1465.txt").read_bytes().splitlines(keepends=True) if len(line) in (82, 83)]
-    words = [NEW, "-m", "gridproof", "sudoku", "solve", "-"]
+    words = command(NOW, "sudoku", "solve", "-").args
     with subprocess.Popen(words, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as solver:
 
         def ask(some):
@@ -154,9 +156,9 @@ def filtering():
         row("top1465", 1000 * best_of(1, partial(ask, lines))[0] / len(lines))
 
 
-SECTIONS = {each.__name__: each for each in (commands, tdoku, calls, generating, arrays, filtering, crowd)}
+SECTIONS = {each.__name__: each for each in (warm, cold, tdoku, calls, generating, arrays, filtering)}
 
 with tempfile.TemporaryDirectory() as folder:
-    os.chdir(folder)  # in a checkout, both Pythons would import the checkout
-    for name in sys.argv[4:] or SECTIONS:
+    os.chdir(folder)  # in a checkout, both would import that checkout
+    for name in sys.argv[3:] or SECTIONS:
         SECTIONS[name]()
