@@ -13,7 +13,7 @@ from gridproof.cli import exits
 from gridproof.cli.terminal import PROGRESS, say
 from gridproof.errors import GridproofError
 from gridproof.processes.signals import interruptible
-from gridproof.support.waiting import speak_through
+from gridproof.support import waiting
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     warnings.showwarning = lambda message, *_: say(f"warning: {message}")
-    speak_through(lambda reason: say(f"gridproof: {reason}"))
+    waiting.listener = lambda reason: say(f"gridproof: {reason}") if reason else None
     PROGRESS.restart()
     try:
         with interruptible(last_act=arguments is None):

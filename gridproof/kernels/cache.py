@@ -58,7 +58,7 @@ def announcing(name: str) -> AbstractContextManager[None]:
 
 
 def complaint(name: str, error: Exception) -> str:
-    cause = " ".join(str(error).split())[:300] or type(error).__name__
+    cause = " ".join(str(error).split())[:300].rstrip(".") or type(error).__name__
     return f"cannot compile or load {_title(name)}: {cause}"
 
 

@@ -9,9 +9,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from gridproof.errors import BackendError, GridproofError
-from gridproof.processes.inbox import framed
-from gridproof.processes.messages import Done, Failed, Imported, Ready, Send, Used, Waiting
-from gridproof.support.waiting import report_waits_to
+from gridproof.processes.messages import Done, Failed, Imported, Ready, Send, Used, Waiting, framed
+from gridproof.support import waiting
 
 #: The parent looks at all other modules before each task.
 _NEVER_RELOADED = {"__main__", "google", "llvmlite", "numba", "numpy", "ortools", "pandas", *sys.stdlib_module_names}
@@ -22,23 +21,24 @@ def serve() -> None:
     # Solvers may read and print as they please without corrupting the conversation.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    modules = 0
+    modules_reported = 0
 
     def send(message: Any) -> None:
-        nonlocal modules
-        if isinstance(message, Ready | Done) and modules != len(sys.modules):
-            modules = len(sys.modules)
+        nonlocal modules_reported
+        if isinstance(message, Ready | Done) and modules_reported != len(sys.modules):
+            modules_reported = len(sys.modules)
             send(Imported([name for name in list(sys.modules) if name.partition(".")[0] not in _NEVER_RELOADED]))
         replies.write(framed(message))
         replies.flush()
 
-    report_waits_to(lambda reason: send(Waiting(reason)))
+    waiting.listener = lambda reason: send(Waiting(reason))
     while requests.peek(1):
         prepare, task, isolated, timed = pickle.load(requests)
         with _reporting_errors(send):
             function, arguments = pickle.loads(prepare)
             function(*arguments, send)
-            (_in_fork if isolated and hasattr(os, "fork") else _perform)(pickle.loads(task), timed, send)
+            perform = _in_fork if isolated and hasattr(os, "fork") else _perform
+            perform(pickle.loads(task), timed, send)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ import threading
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 import psutil
 
@@ -34,18 +35,16 @@ class _RunFolder:
         prefix = f"gridproof-{socket.gethostname()[:64]}-run-"
         self.lock: int | None = None
         self.watchdog: subprocess.Popen[bytes] | None = None
-        self.folder = Path(tempfile.mkdtemp(prefix=prefix)).absolute()
-        if os.name != "posix":
-            return
-        while (lock := _locked(self.folder)) is None:  # another run took it for a dead one's, in that instant
+        while self.lock is None:  # again if another run took the folder for a dead one's, in that instant
             self.folder = Path(tempfile.mkdtemp(prefix=prefix)).absolute()
-        self.lock = lock
+            if os.name != "posix":
+                return
+            self.lock = _locked(self.folder)
         _remove_abandoned(self.folder.parent, prefix)
         command = [*_WATCHDOG, *python_calling(__name__, "_clear_as_watchdog"), str(self.folder)]
         with suppress(FileNotFoundError):  # a system with no shell
-            quiet = subprocess.DEVNULL
             self.watchdog = subprocess.Popen(
-                command, bufsize=0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+                command, bufsize=0, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
             )
 
     def release(self) -> None:

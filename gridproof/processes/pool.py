@@ -25,7 +25,8 @@ PAUSE: Any = object()
 _LARGEST_KEPT = 1 << 30
 _IDLE_PER_CORE = 10
 _workers: set[Worker] = set()
-_idle: list[tuple[object, Worker]] = []
+#: From the oldest to the newest, each with its environment.
+_idle: dict[Worker, object] = {}
 _lock = threading.Lock()
 
 
@@ -52,7 +53,7 @@ def run(
     finally:
         if worker and reusable:
             with _lock:
-                _idle.append((environment, worker))
+                _idle[worker] = environment
         elif worker:
             _stop(worker)
 
@@ -61,7 +62,9 @@ def start_early(module: str) -> None:
     """Have a first child start and import a module while the caller is still getting ready."""
     if not _workers:
         with uninterrupted():
-            _idle.append((_environment(None), _start(module)))
+            worker = _start(module)
+            with _lock:
+                _idle[worker] = _environment(None)
 
 
 def in_order(
@@ -109,17 +112,17 @@ def _environment(label: str | None) -> object:
 
 
 def _take_idle(environment: object) -> Worker | None:
+    """The newest child that will do. On the way, stale ones are stopped, and the oldest if there are too many."""
     while True:
         with _lock:
-            if entry := next((entry for entry in reversed(_idle) if entry[0] == environment), None):
-                _idle.remove(entry)
-            elif len(_idle) >= _IDLE_PER_CORE * usable_cores():
-                entry = _idle.pop(0)
-            else:
+            alike = [worker for worker, its_own in _idle.items() if its_own == environment]
+            if not alike and len(_idle) < _IDLE_PER_CORE * usable_cores():
                 return None
-        if entry[0] == environment and entry[1].fit:
-            return entry[1]
-        _stop(entry[1])
+            worker = alike[-1] if alike else next(iter(_idle))
+            del _idle[worker]
+        if alike and worker.is_reusable:
+            return worker
+        _stop(worker)
 
 
 def _start(preload: str = "gridproof") -> Worker:

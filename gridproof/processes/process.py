@@ -22,11 +22,10 @@ import psutil
 
 from gridproof.errors import BackendError, Stop
 from gridproof.processes import cleanup
-from gridproof.processes.inbox import Inbox
-from gridproof.processes.messages import Died, Done, Failed, Imported, Ready, Send, Tick, Used, Waiting
+from gridproof.processes.messages import Done, Failed, Imported, Inbox, Ready, Send, Tick, Used, Waiting
 from gridproof.processes.signals import uninterrupted
+from gridproof.support import waiting
 from gridproof.support.files import blaming
-from gridproof.support.waiting import tell_user
 
 POLL_SECONDS = 0.05
 #: This much of a child's start-up is not charged to a time limit.
@@ -129,7 +128,7 @@ class Worker:
         self._imports: dict[str, object] = {}
 
     @property
-    def fit(self) -> bool:
+    def is_reusable(self) -> bool:
         """Whether it is alive, and holds no code that this process has reloaded since."""
         if self._killed or self._inbox.take(0):
             return False
@@ -164,14 +163,14 @@ class Worker:
                         return outcome
                     case Waiting(reason):
                         clock.wait(begins=reason is not None)
-                        tell_user(reason)
+                        waiting.report(reason)
                     case Imported(names):
                         self._imports = dict(zip(names, _imports(names))) | self._imports
                     case Used(cpu_seconds, peak_memory):
                         usage.cpu_seconds, usage.peak_memory, metered = cpu_seconds, peak_memory, True
                     case Failed(error):
                         raise Stopped(Stop.MEMORY) if isinstance(error, MemoryError) else error
-                    case Died():
+                    case EOFError():
                         raise self._cause_of_death()
                     case _:
                         receive(message)

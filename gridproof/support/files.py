@@ -92,12 +92,8 @@ def read_text(path: PathLike, limit: int) -> str:
     with reading(path) as file:
         text = file.read(limit + 1)
     require(len(text) <= limit, f"{path} is past the limit of {limit:,} characters")
-    require_text(text, path)
-    return text
-
-
-def require_text(text: str, path: PathLike) -> None:
     require("\0" not in text, f"{path} is binary or UTF-16, not plain text; save it as UTF-8")
+    return text
 
 
 def require_writable(path: PathLike) -> None:

@@ -17,8 +17,8 @@ SCRIPT = """
 import sys
 from callee import helper
 from gridproof.kernels.kernel import kernel
-from gridproof.support.waiting import report_waits_to
-report_waits_to(lambda reason: print(reason or "", file=sys.stderr))
+from gridproof.support import waiting
+waiting.listener = lambda reason: print(reason or "", file=sys.stderr)
 print(kernel(lambda value: 2 * helper(value))(20), "numba" in sys.modules)
 """
 
@@ -91,7 +91,7 @@ def test_an_interrupted_build_leaves_nothing_and_holds_no_lock(folder):
 
 
 def test_it_works_with_nowhere_to_write(folder, cli, monkeypatch):
-    monkeypatch.setattr(waiting, "_listener", (said := []).append)
+    monkeypatch.setattr(waiting, "listener", (said := []).append)
     folder.write_text("a file is in the way")
     assert cache.fetch("homeless", "key", lambda: b"code") == b"code"
     with cache.announcing("homeless"):

@@ -19,15 +19,15 @@ except KernelError as error:
 FORK = """
 import os, threading, time
 from gridproof.kernels.kernel import kernel
-from gridproof.support.waiting import speak_through
+from gridproof.support import waiting
 
 def compile_slowly(reason):
-    if not compiling.is_set():
+    if reason and not compiling.is_set():
         compiling.set()
         time.sleep(0.3)
 
 compiling, double = threading.Event(), kernel(lambda value: 2 * value)
-speak_through(compile_slowly)
+waiting.listener = compile_slowly
 threading.Thread(target=double, args=[1]).start()
 compiling.wait()
 if not os.fork():
