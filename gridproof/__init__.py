@@ -9,7 +9,7 @@ __version__ = "0.3.0"
 if not (Path(__file__).parent / "solvers").is_dir():  # a checkout keeps the plug-ins beside the core
     __path__.append(str(Path(__file__).parents[1]))
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # at run time each name loads on first use, so that the command and its children start quickly
     from gridproof.api import solve, solve_many
     from gridproof.certificates.verifying import verify
     from gridproof.comparison.folders import load_comparison, merge_comparisons
@@ -39,38 +39,6 @@ if TYPE_CHECKING:
     from gridproof.sudoku.scoring.score import score
     from gridproof.sudoku.spare import spare
 
-#: Each name loads on first use, so that the command and its solver processes start quickly.
-_HOMES = {
-    "api": ["solve", "solve_many"],
-    "certificates.verifying": ["verify"],
-    "comparison.folders": ["load_comparison", "merge_comparisons"],
-    "comparison.running": ["compare"],
-    "engine.catalog": ["inventory"],
-    "engine.decoding": ["decode"],
-    "engine.exporting": ["encode"],
-    "errors": ["BackendError", "GaveUp", "GridproofError", "InputError", "Interrupted", "WrongAnswer"],
-    "formats.board_tables": ["BoardTable"],
-    "formats.boards": ["read_board", "read_boards"],
-    "formats.sudoku.sources": ["read_sudoku", "read_sudokus"],
-    "formats.variants.writing": ["to_fpuzzles", "to_link"],
-    "pictures.saving": ["save_picture"],
-    "puzzles.diagonals": ["Diagonals"],
-    "puzzles.sudoku": ["Sudoku"],
-    "result": ["Result", "Status"],
-    "sudoku.arrays": ["solve_array"],
-    "sudoku.auditing.canonical": ["canonical"],
-    "sudoku.auditing.findings": ["audit"],
-    "sudoku.books.book": ["save_book"],
-    "sudoku.candidates": ["candidates"],
-    "sudoku.explaining": ["explain"],
-    "sudoku.generation.stream": ["generate", "generate_array"],
-    "sudoku.rating.hints": ["hint"],
-    "sudoku.rating.steps": ["rate"],
-    "sudoku.scoring.score": ["score"],
-    "sudoku.spare": ["spare"],
-    "kernels.precompile": ["compile_kernels"],
-}
-
 __all__ = [
     "BackendError", "BoardTable", "Diagonals", "GaveUp", "GridproofError", "InputError", "Interrupted", "Result",
     "Status", "Sudoku", "WrongAnswer", "audit", "candidates", "canonical", "compare", "compile_kernels", "decode",
@@ -83,14 +51,22 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name == "rules":
         return import_module("gridproof.rules")
-    for home, names in _HOMES.items():
-        if name in names:
-            from gridproof.processes.signals import heeding_ctrl_c
+    if name not in __all__:
+        raise AttributeError(f"module 'gridproof' has no attribute {name!r}")
+    from gridproof.processes.signals import heeding_ctrl_c
 
-            with heeding_ctrl_c():
-                globals()[name] = getattr(import_module(f"gridproof.{home}"), name)
-            return globals()[name]
-    raise AttributeError(f"module 'gridproof' has no attribute {name!r}")
+    with heeding_ctrl_c():
+        globals()[name] = getattr(import_module(_home_of(name)), name)
+    return globals()[name]
+
+
+def _home_of(name: str) -> str:
+    """The module that the imports above take this name from."""
+    import ast
+
+    source = ast.parse(Path(__file__).read_bytes())
+    imports = (node for node in ast.walk(source) if isinstance(node, ast.ImportFrom))
+    return next(str(node.module) for node in imports if name in (alias.name for alias in node.names))
 
 
 def __dir__() -> list[str]:

@@ -94,7 +94,6 @@ def test_every_package_is_shipped():
 
 
 def test_the_public_names():
-    assert sorted(name for names in gridproof._HOMES.values() for name in names) == sorted(gridproof.__all__)
     assert all(getattr(gridproof, name).__name__ == name for name in gridproof.__all__)
 
 

@@ -130,3 +130,19 @@ def test_ctrl_c_just_as_a_temporary_folder_is_closed_is_no_failed_write(monkeypa
     with pytest.raises(KeyboardInterrupt), interruptible(last_act=False), folder:
         monkeypatch.setattr(os, "close", close_and_interrupt)
     assert not Path(folder.name).exists()
+
+
+def test_the_next_run_removes_a_dead_runs_folder_and_spares_a_live_ones(tmp_path):
+    def start():
+        script = "from gridproof.processes.cleanup import *; print(temporary_root(), flush=True); sys.stdin.read()"
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        return subprocess.Popen([sys.executable, "-c", script], env=os.environ | {"TMPDIR": str(tmp_path)}, **pipes)
+
+    with start() as first:
+        live = Path(first.stdout.readline().strip())
+        (dead := live.with_name(f"{live.name}-dead")).mkdir()
+        with start() as second:
+            second.stdout.readline()
+            assert live.exists()
+            assert not dead.exists()
+    assert not any(tmp_path.iterdir())

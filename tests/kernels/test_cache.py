@@ -133,5 +133,5 @@ def test_the_jobs_of_a_cold_command_compile_once_and_it_says_so(write):
     command = [*COMMAND, "sudoku", "solve", puzzles, "--backend", "bitmask", "--jobs", "2", "--count", "2"]
     ran = subprocess.run(command, capture_output=True, text=True, check=True)
     assert ran.stdout.split() == [SOLUTION] * 20
-    assert ran.stderr.splitlines()[0] == "gridproof: compiling the Sudoku solver, once for this machine"
+    assert "gridproof: compiling the Sudoku solver, once for this machine\n" in ran.stderr
     assert ran.stderr.count("gridproof:") == 1

@@ -81,7 +81,7 @@ def test_a_system_that_forbids_new_code_is_named_whether_or_not_the_code_is_cach
 def test_the_error_of_a_child_ends_the_command_with_one_line(python):
     command = "from gridproof.cli.main import main; sys.exit(main())"
     ran = python(command, "sudoku", "solve", UNIQUE, "--backend", "bitmask", NUMBA_DISABLE_JIT="1")
-    (line,) = ran.stderr.splitlines()
+    (line,) = (each for each in ran.stderr.splitlines() if not each.startswith("["))  # but for any progress
     assert ran.returncode == 4
     assert "cannot compile or load the Sudoku solver: NUMBA_DISABLE_JIT is set" in line
 
