@@ -1,7 +1,6 @@
 """Running backends on one puzzle, within one time limit and into one ledger."""
 
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -22,13 +21,11 @@ class Attempts:
     def __init__(self, ledger: Ledger, options: Options, usage: Usage) -> None:
         self.ledger, self.options, self.usage = ledger, options, usage
         self.jobs = options.jobs or 1
-        self._start: float | None = None
         self._reporting = threading.Lock()
 
     @property
     def seconds_left(self) -> float | None:
-        spent = 0.0 if self._start is None else time.monotonic() - self._start - self.usage.waited
-        return None if self.options.timeout is None else self.options.timeout - spent
+        return self.usage.seconds_left(self.options.timeout)
 
     def run(
         self,
@@ -67,7 +64,6 @@ class Attempts:
             best=ledger.best if ledger.puzzle.maximises else None,
         )
         work = Call(task.attempt, (plan, ledger.puzzle, replace(question, memory=memory), run, limits.seconds))
-        self._start = self._start or time.monotonic()
         try:
             pool.run(work, limits, receive, prepare=Call(task.load, (plan, bool(options.isolated))), usage=self.usage)
             if not ledger.puzzle.maximises:

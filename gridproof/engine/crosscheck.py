@@ -11,6 +11,7 @@ from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
 from gridproof.engine.single import solve_one
 from gridproof.errors import Interrupted, WrongAnswer
+from gridproof.processes.process import Usage
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.result import Result, Status
 
@@ -19,11 +20,11 @@ P = TypeVar("P", bound=Puzzle)
 _LEAST_SECONDS, _TIMES_THE_SOLVE = 10.0, 10
 
 
-def solve_checked(puzzle: P, plan: Plan, options: Options) -> Result[P]:
+def solve_checked(puzzle: P, plan: Plan, options: Options, usage: Usage | None = None) -> Result[P]:
     """Solve, and cross-check if that was asked for."""
     if options.distinct:
         return solve_distinct(puzzle, plan, options, solve_checked)
-    result = with_fallback(lambda plan: solve_one(puzzle, plan, options), plan, lambda: options.plan(puzzle))
+    result = with_fallback(lambda plan: solve_one(puzzle, plan, options, usage), plan, lambda: options.plan(puzzle))
     if not options.cross_check or next(puzzle.clashes(), None):
         return result
     if result.stopped:

@@ -69,6 +69,11 @@ class Usage:
     cpu_seconds: float = 0.0
     peak_memory: int = 0
     waited: float = 0.0
+    started: float = field(default_factory=time.monotonic)
+
+    def seconds_left(self, timeout: float | None) -> float | None:
+        """Of a limit on all the tasks that share this account."""
+        return None if timeout is None else timeout - (time.monotonic() - self.started - self.waited)
 
 
 class _Clock:

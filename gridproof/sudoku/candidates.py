@@ -1,22 +1,19 @@
 """`candidates`: the digits that each cell takes in some solution."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 from gridproof.contracts import Ability, Run, SatBackend
 from gridproof.engine import choosing, search
-from gridproof.engine.attempts import blamed
-from gridproof.engine.crosscheck import solve_checked
+from gridproof.engine.follow_up import FollowUp
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.engine.plan import Plan
 from gridproof.engine.translation import translate, written_in
-from gridproof.errors import BackendError, GaveUp, Interrupted, Stop, WrongAnswer, require
+from gridproof.errors import WrongAnswer, require
 from gridproof.models.cnf import Cnf
-from gridproof.processes import pool
 from gridproof.processes.messages import Send
-from gridproof.processes.process import Call, Stopped
+from gridproof.processes.process import Call
 from gridproof.puzzles.sudoku import Sudoku, symbols_for
 from gridproof.result import Result, Status
 
@@ -35,12 +32,9 @@ class Candidates:
     @property
     def puzzle(self) -> Sudoku:
         """The puzzle with the candidates as its pencil marks, if they are all known."""
-        whole = self.complete and self.result.found
-        return (
-            replace(self.result.puzzle, marks=tuple(map(frozenset, self.digits)), origin=None)
-            if whole
-            else self.result.puzzle
-        )
+        if not (self.complete and self.result.found):
+            return self.result.puzzle
+        return replace(self.result.puzzle, marks=tuple(map(frozenset, self.digits)), origin=None)
 
     def to_json(self) -> dict[str, Any]:
         return self.result.to_json() | {"candidates": list(map(list, self.digits)), "complete": self.complete}
@@ -66,12 +60,7 @@ def candidates(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Candidates:
     """Ctrl-C raises `Interrupted`, which holds the digits so far."""
     require(isinstance(puzzle, Sudoku), "candidates takes a Sudoku; for text use read_sudoku")
     options = Options.of(choices, SolverChoices)
-    deadline = options.timeout and time.monotonic() + options.timeout
-    result, seen = solve_checked(puzzle, options.plan(puzzle), options), [set[int]() for _ in puzzle.cells]
-    start = time.monotonic()
-
-    def in_time() -> Options:
-        return replace(options, first=True, timeout=deadline and max(deadline - time.monotonic(), 1e-3))
+    follow_up, seen = FollowUp(puzzle, options.plan(puzzle), options), [set[int]() for _ in puzzle.cells]
 
     def admit(solution: object) -> None:
         if isinstance(solution, bytes):
@@ -80,29 +69,18 @@ def candidates(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Candidates:
             for digits, digit in zip(seen, solution):
                 digits.add(digit)
 
-    def so_far(stop: Stop | None = None) -> Candidates:
-        ended = replace(result, seconds=result.seconds + time.monotonic() - start)
-        if stop:
-            ended = replace(ended, stopped=stop.value).with_caveat(f"not all candidates were found: {stop.phrase}")
-        return Candidates(ended, tuple(tuple(sorted(digits)) for digits in seen))
+    def so_far() -> Candidates:
+        return Candidates(follow_up.result, tuple(tuple(sorted(digits)) for digits in seen))
 
-    for solution in result.found:
+    for solution in follow_up.result.found:
         admit(solution)
-    try:
-        if result.status == Status.MULTIPLE and (plan := _incremental_plan(puzzle, options)):
-            result = replace(result, backend=plan.backend.name, encoding=plan.encoding_name)
-            _in_one_solver(puzzle, plan, in_time(), admit)
-        elif result.status == Status.MULTIPLE:
-            for answer in _cell_by_cell(puzzle, seen, in_time):
-                admit(next(iter(answer.found), None))
-                if answer.backend != "checker" and answer.evidence != result.evidence == "cross-checked":
-                    result = replace(result, evidence="solver").with_caveat("not every cell was cross-checked")
-    except Stopped as stop:
-        return so_far(stop.reason)
-    except GaveUp:
-        return so_far(Stop.EFFORT)
-    except KeyboardInterrupt:
-        raise Interrupted(so_far(Stop.INTERRUPT)) from None
+    if follow_up.result.status == Status.MULTIPLE:
+        with follow_up.asking("not all candidates were found", so_far):
+            if plan := _incremental_plan(puzzle, options):
+                follow_up.result = replace(follow_up.result, backend=plan.backend.name, encoding=plan.encoding_name)
+                follow_up.run(plan, Call(_new_solutions, (puzzle, plan, options.seed)), admit)
+            else:
+                _cell_by_cell(follow_up, seen, admit)
     return so_far()
 
 
@@ -112,13 +90,6 @@ def _incremental_plan(puzzle: Sudoku, options: Options) -> Plan | None:
     plan = choosing.choose(puzzle, options.question(puzzle), options.backend, options.encoding, needs)
     keeps = isinstance(plan.backend, SatBackend) and Ability.INCREMENTAL in plan.backend.abilities
     return plan if keeps and not options.cross_check else None
-
-
-def _in_one_solver(puzzle: Sudoku, plan: Plan, options: Options, admit: Send) -> None:
-    try:
-        pool.run(Call(_new_solutions, (puzzle, plan, options.seed)), options.limits, admit)
-    except BackendError as error:
-        raise blamed(plan, error) from None
 
 
 def _new_solutions(puzzle: Sudoku, plan: Plan, seed: int | None, send: Send) -> None:
@@ -137,15 +108,18 @@ def _new_solutions(puzzle: Sudoku, plan: Plan, seed: int | None, send: Send) -> 
             session.add(sorted(unseen))
 
 
-def _cell_by_cell(puzzle: Sudoku, seen: list[set[int]], options: Callable[[], Options]) -> Iterator[Result[Sudoku]]:
-    """The same question of one cell at a time, which any backend can answer. The caller adds to `seen`."""
-    marks = [set(puzzle.allowed(cell)) for cell in range(len(seen))]
+def _cell_by_cell(follow_up: FollowUp[Sudoku], seen: list[set[int]], admit: Send) -> None:
+    """The same question of one cell at a time, which any backend can answer. `admit` adds to `seen`."""
+    puzzle = follow_up.result.puzzle
+    marks = [frozenset(puzzle.allowed(cell)) for cell in range(len(seen))]
     for cell, digits in enumerate(seen):
         while unseen := marks[cell] - digits:
-            asked, limited = replace(puzzle, marks=(*marks[:cell], unseen, *marks[cell + 1 :])), options()  # type: ignore[arg-type]
-            result = solve_checked(asked, limited.plan(asked), limited)
-            if result.stopped:
-                raise Stopped(Stop(result.stopped))
-            yield result
-            if not result.found:
+            answer = follow_up.solve(replace(puzzle, marks=(*marks[:cell], unseen, *marks[cell + 1 :])), first=True)
+            if answer.found:
+                admit(answer.found[0])
+            else:
                 marks[cell] -= unseen
+            by_one_solver = answer.evidence == "solver" and answer.backend != "checker"
+            if by_one_solver and follow_up.result.evidence == "cross-checked":
+                unchecked = replace(follow_up.result, evidence="solver")
+                follow_up.result = unchecked.with_caveat("not every cell was cross-checked")

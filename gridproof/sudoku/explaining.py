@@ -6,12 +6,10 @@ from typing import Any, NamedTuple, Unpack
 
 from gridproof.contracts import Ability
 from gridproof.engine import choosing
-from gridproof.engine.attempts import blamed
-from gridproof.engine.crosscheck import solve_checked
+from gridproof.engine.follow_up import FollowUp
 from gridproof.engine.options import Options, SolverChoices
-from gridproof.errors import BackendError, GaveUp, require
-from gridproof.processes import pool
-from gridproof.processes.process import Call, Stopped
+from gridproof.errors import require
+from gridproof.processes.process import Call
 from gridproof.puzzles.sudoku import Sudoku, spell, symbols_for
 from gridproof.puzzles.variants.rule import Rule
 from gridproof.result import Result, Status, plural
@@ -109,32 +107,20 @@ def explain(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Explanation:
     options = Options.of(choices, SolverChoices)
     needs = [Ability.ASSUMPTIONS, Ability.INCREMENTAL]
     plan = choosing.choose(puzzle, options.question(puzzle), options.backend, options.encoding, needs)
-    result = solve_checked(puzzle, plan, options)
-    if result.status not in (Status.IMPOSSIBLE, Status.MULTIPLE):
-        return Explanation(result)
-    solution = result.found[0] if result.found else None
-    task = Call(cores.clashing, (puzzle, plan, options.seed))
-    if solution:
-        task = Call(cores.settling, (puzzle, solution, plan, options.seed))
-    try:
-        allowed = replace(options.limits, seconds=options.timeout and options.timeout - result.seconds)
-        needed = pool.run(task, allowed)
-    except Stopped as stop:
-        return Explanation(
-            replace(result, stopped=stop.reason.value).with_caveat(f"not explained: {stop.reason.phrase}")
-        )
-    except GaveUp as reason:
-        return Explanation(replace(result, stopped="effort").with_caveat(f"not explained: {reason}"))
-    except BackendError as error:
-        raise blamed(plan, error) from None
+    follow_up = FollowUp(puzzle, plan, options)
 
     def clue(cell: int, grid: bytes) -> Clue:
-        return Clue(cell // puzzle.side + 1, cell % puzzle.side + 1, grid[cell])
+        return Clue(*puzzle.layout.cells[cell], grid[cell])
 
-    if solution is None:
-        cells, rules = needed
-        conflict = tuple(clue(cell, puzzle.cells) for cell in cells)
-        return Explanation(result, conflict, rules=tuple(puzzle.rules[number] for number in rules))
-    other = result.found[1]
-    differences = tuple((clue(c, solution), clue(c, other)) for c in range(len(other)) if solution[c] != other[c])
-    return Explanation(result, differences=differences, clues=tuple(clue(cell, solution) for cell in needed))
+    explanation = Explanation(follow_up.result)
+    with follow_up.asking("not explained"):
+        if follow_up.result.status == Status.IMPOSSIBLE:
+            cells, rules = follow_up.run(plan, Call(cores.clashing, (puzzle, plan, options.seed)))
+            conflict = tuple(clue(cell, puzzle.cells) for cell in cells)
+            explanation = replace(explanation, conflict=conflict, rules=tuple(puzzle.rules[rule] for rule in rules))
+        elif follow_up.result.status == Status.MULTIPLE:
+            one, other = follow_up.result.found
+            cells = follow_up.run(plan, Call(cores.settling, (puzzle, one, plan, options.seed)))
+            differences = tuple((clue(c, one), clue(c, other)) for c in range(len(one)) if one[c] != other[c])
+            explanation = replace(explanation, differences=differences, clues=tuple(clue(cell, one) for cell in cells))
+    return replace(explanation, result=follow_up.result)

@@ -1,16 +1,15 @@
 """The clues that a unique puzzle can do without."""
 
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Unpack
 
-from gridproof.engine.crosscheck import solve_checked
+from gridproof.engine.follow_up import FollowUp
 from gridproof.engine.options import Options, SolverChoices
-from gridproof.errors import GaveUp, require
+from gridproof.errors import GaveUp, Stop, require
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.rule import Rule
-from gridproof.result import Result, Status
+from gridproof.result import Status
 from gridproof.sudoku.explaining import Clue
 
 
@@ -22,20 +21,15 @@ def spare(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> tuple[Clue | Rule
 
 def spare_clues(puzzle: Sudoku, options: Options) -> tuple[Clue | Rule, ...]:
     """The time limit is for all the solves together."""
-    deadline = options.timeout and time.monotonic() + options.timeout
-
-    def solved(each: Sudoku) -> Result[Sudoku]:
-        left = deadline and max(deadline - time.monotonic(), 1e-3)
-        limited = replace(options, timeout=left, many=True, progress=None)
-        if (result := solve_checked(each, limited.plan(each), limited)).stopped:
-            raise GaveUp(f"the clues that can go were not all found: {result.notes[0]}")
-        return result
-
-    whole = solved(puzzle)
-    require(whole.status == Status.UNIQUE, f"only a unique puzzle has clues to spare, and this one is {whole.status}")
-    # Without its dot a pair falls under a negative rule, which the solution then breaks.
-    kept = ((clue, rest) for clue, rest in _without_each(puzzle) if not any(rest.violations(whole.found[0])))
-    return tuple(clue for clue, rest in kept if solved(rest).status == Status.UNIQUE)
+    options = replace(options, many=True, progress=None)
+    follow_up = FollowUp(puzzle, options.plan(puzzle), options)
+    if not (whole := follow_up.result).stopped:
+        require(whole.status == Status.UNIQUE, f"only a unique puzzle has clues to spare, and this is {whole.status}")
+        # Without its dot a pair falls under a negative rule, which the solution then breaks.
+        kept = ((clue, rest) for clue, rest in _without_each(puzzle) if not any(rest.violations(whole.found[0])))
+        with follow_up.asking("the clues that can go were not all found"):
+            return tuple(clue for clue, rest in kept if follow_up.solve(rest).status == Status.UNIQUE)
+    raise GaveUp(f"the clues that can go were not all found: {Stop(str(follow_up.result.stopped)).phrase}")
 
 
 def _without_each(puzzle: Sudoku) -> Iterator[tuple[Clue | Rule, Sudoku]]:

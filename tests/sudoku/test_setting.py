@@ -12,6 +12,8 @@ from support import KILLER, SAMPLES
 
 import gridproof as gp
 from gridproof import rules as r
+from gridproof.errors import Stop
+from gridproof.processes.process import Stopped, Worker
 from gridproof.sudoku.generation.request import Request
 from gridproof.sudoku.generation.variants import VARIANTS, making, solver
 
@@ -149,3 +151,20 @@ def test_audit_and_book_say_what_was_not_read(cli, write, tmp_path):
     odd = write(json.dumps(gp.to_fpuzzles(KILLER) | {"frog": True}))
     with pytest.warns(UserWarning, match="solved without frog"):
         gp.save_book(odd, tmp_path / "book.pdf", ignore_rules=["frog"])
+
+
+@pytest.mark.parametrize("backend", ["cadical195", "propagate"])
+def test_a_limit_after_the_first_solve_leaves_the_answer_marked(monkeypatch, backend):
+    loose, run = KILLER.without_rules(KILLER.rules[0]), Worker.run
+
+    def only_the_first_is_in_time(worker, prepare, task, limits, receive, usage):
+        if usage.seconds:
+            raise Stopped(Stop.TIMEOUT)
+        return run(worker, prepare, task, limits, receive, usage)
+
+    monkeypatch.setattr(Worker, "run", only_the_first_is_in_time)
+    found, explanation = gp.candidates(loose, backend=backend), gp.explain(loose)
+    assert (found.complete, found.result.stopped, explanation.result.stopped) == (False, "timeout", "timeout")
+    assert "not explained: out of time" in explanation.result.caveats
+    with pytest.raises(gp.GaveUp, match="not all found: out of time"):
+        gp.spare(KILLER, backend=backend)

@@ -1,0 +1,60 @@
+"""A solve, and further questions about its puzzle within the same time limit."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, Generic, TypeVar
+
+from gridproof.engine.attempts import blamed
+from gridproof.engine.crosscheck import solve_checked
+from gridproof.engine.options import Options
+from gridproof.engine.plan import Plan
+from gridproof.errors import BackendError, GaveUp, Interrupted, Stop
+from gridproof.processes import pool
+from gridproof.processes.messages import Send
+from gridproof.processes.process import Call, Stopped, Usage
+from gridproof.puzzles.puzzle import Puzzle
+from gridproof.result import Result
+
+P = TypeVar("P", bound=Puzzle)
+
+
+class FollowUp(Generic[P]):
+    def __init__(self, puzzle: P, plan: Plan, options: Options) -> None:
+        self._options, self._usage = options, Usage()
+        self.result = solve_checked(puzzle, plan, options, self._usage)
+
+    def solve(self, puzzle: P, *, first: bool = False) -> Result[P]:
+        """A related puzzle, as the user's options would solve it."""
+        options = replace(self._options, first=first)
+        result = solve_checked(puzzle, options.plan(puzzle), options, self._usage)
+        if result.stopped:
+            raise Stopped(Stop(result.stopped))
+        return result
+
+    def run(self, plan: Plan, task: Call, receive: Send = lambda message: None) -> Any:
+        """A task that uses the plan's backend in the child."""
+        limits = replace(self._options.limits, seconds=self._usage.seconds_left(self._options.timeout))
+        try:
+            return pool.run(task, limits, receive, usage=self._usage)
+        except BackendError as error:
+            raise blamed(plan, error) from None
+
+    @contextmanager
+    def asking(self, unfinished: str, so_far: Callable[[], Any] = lambda: None) -> Iterator[None]:
+        """A limit ends the block, and `result` then says what is `unfinished`. Ctrl-C raises with the answer so far."""
+        start, stop = time.monotonic(), None
+        try:
+            yield
+        except Stopped as stopped:
+            stop = stopped.reason
+        except GaveUp:
+            stop = Stop.EFFORT
+        except KeyboardInterrupt:
+            stop = Stop.INTERRUPT
+        self.result = replace(self.result, seconds=self.result.seconds + time.monotonic() - start)
+        if stop:
+            self.result = replace(self.result, stopped=stop.value).with_caveat(f"{unfinished}: {stop.phrase}")
+        if stop == Stop.INTERRUPT:
+            raise Interrupted(so_far())
