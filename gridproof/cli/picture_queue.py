@@ -1,9 +1,8 @@
 """`--picture`: the answers that a command gathers to draw at its end."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from gridproof.cli.terminal import say
 from gridproof.errors import GridproofError
@@ -22,29 +21,24 @@ class PictureQueue:
 
     def add(self, subjects: Iterable[Any]) -> None:
         for subject in () if self._full else subjects:
-            listed = isinstance(subject, Result) and bool(subject.count) and len(subject.found) > 1
-            self._full = (len(subject.found) if listed else 1) > self.room
-            if self.room and not (isinstance(subject, Result) and subject.status == Status.INVALID):
-                self.subjects.append(replace(subject, found=subject.found[: self.room]) if listed else subject)
-                self.room -= min(len(subject.found), self.room) if listed else 1
+            is_result = isinstance(subject, Result)
+            if is_result and subject.status == Status.INVALID:
+                continue
+            panels = max(len(subject.found), 1) if is_result and subject.count else 1
+            if self.room:
+                self.subjects.append(replace(subject, found=subject.found[: self.room]) if panels > 1 else subject)
+            self._full, self.room = panels > self.room, max(self.room - panels, 0)
             if self._full:
                 say(f"{self.path} holds only the first {capacity(str(self.path)):,}")
                 return
 
-    def save(self) -> None:
-        if self.path and self.subjects:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        """What was finished is drawn even if the command is stopped."""
+        is_orderly = error is None or isinstance(error, KeyboardInterrupt | GridproofError | BrokenPipeError)
+        if is_orderly and self.path and self.subjects:
             if len(self.subjects) > _QUICK_TO_DRAW:
                 say(f"drawing {len(self.subjects):,} pictures in {self.path}")
             save_picture(self.subjects, self.path, alphabet=self.alphabet)
-
-
-@contextmanager
-def album(path: str | None) -> Iterator[PictureQueue]:
-    """What was finished is drawn even if the command is stopped."""
-    pages = PictureQueue(path)
-    try:
-        yield pages
-    except (KeyboardInterrupt, GridproofError, BrokenPipeError):
-        pages.save()
-        raise
-    pages.save()

@@ -8,7 +8,7 @@ from typing import Any
 from gridproof.api import solve
 from gridproof.cli import exits
 from gridproof.cli.flags import picked, solver_choices
-from gridproof.cli.picture_queue import album
+from gridproof.cli.picture_queue import PictureQueue
 from gridproof.cli.terminal import PROGRESS, show, show_json
 from gridproof.cli.text import say_credit, solution_text
 from gridproof.errors import Interrupted
@@ -26,7 +26,7 @@ def solve_and_show(
     puzzle: Puzzle, arguments: Namespace, as_text: Callable[[Result[Any], bool], None] = show_result, **more: Any
 ) -> int:
     choices = solver_choices(arguments) | picked(arguments, "count", "every", "limit", "certificate") | more
-    with album(arguments.picture) as pictures:
+    with PictureQueue(arguments.picture) as pictures:
         try:
             code = exits.code_of(result := solve(puzzle, progress=PROGRESS, **choices))
         except Interrupted as interruption:

@@ -6,7 +6,7 @@ from contextlib import closing
 from gridproof.certificates.make.stream import solve_and_file
 from gridproof.cli import exits
 from gridproof.cli.flags import picked, solver_choices
-from gridproof.cli.picture_queue import album
+from gridproof.cli.picture_queue import PictureQueue
 from gridproof.cli.terminal import PROGRESS, say, show, show_json
 from gridproof.engine import stream
 from gridproof.engine.options import Options
@@ -29,7 +29,7 @@ def tabulate(arguments: Namespace) -> int:
     table, code = BoardTable(), exits.ANSWERED
     try:
         with (
-            album(arguments.picture) as pictures,
+            PictureQueue(arguments.picture) as pictures,
             closing(solve_and_file(boards, options, arguments.certificate)) as done,
         ):
             for result in stream.results(done):

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from gridproof.cli import exits, flags
-from gridproof.cli.picture_queue import album
+from gridproof.cli.picture_queue import PictureQueue
 from gridproof.cli.solving import show_result
 from gridproof.cli.terminal import say, show_json
 from gridproof.engine import decoding
@@ -16,7 +16,7 @@ def declare(flag: flags.Flag) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    with album(arguments.picture) as pictures:
+    with PictureQueue(arguments.picture) as pictures:
         result = decoding.decode(arguments.model, arguments.answer)
         if arguments.json:
             show_json(result.to_json())

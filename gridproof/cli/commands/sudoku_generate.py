@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from gridproof.cli import exits, flags
 from gridproof.cli.flags import picked
-from gridproof.cli.picture_queue import album
+from gridproof.cli.picture_queue import PictureQueue
 from gridproof.cli.terminal import PROGRESS, say, show
 from gridproof.errors import require
 from gridproof.formats.sudoku.symbols import parse_alphabet
@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> int:
     alphabet = None if arguments.alphabet is None else parse_alphabet(arguments.alphabet)
     require(not alphabet or len(alphabet) == request.box.side, f"the alphabet needs {request.box.side} symbols")
     with (
-        album(arguments.picture) as pictures,
+        PictureQueue(arguments.picture) as pictures,
         _destination(arguments.output, form, request, alphabet) as (writer, deliver),
         closing(batches(request, arguments.number, keywords)) as stream,
     ):

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from gridproof.cli import exits, flags
 from gridproof.cli.flags import solver_choices
-from gridproof.cli.picture_queue import album
+from gridproof.cli.picture_queue import PictureQueue
 from gridproof.cli.sources import only_puzzle
 from gridproof.cli.terminal import show, show_json
 from gridproof.sudoku.rating import hints
@@ -18,7 +18,7 @@ def declare(flag: flags.Flag) -> None:
 
 def run(arguments: Namespace) -> int:
     puzzle, alphabet = only_puzzle(arguments)
-    with album(arguments.picture) as pictures:
+    with PictureQueue(arguments.picture) as pictures:
         hint = hints.hint(puzzle, alphabet=alphabet, **solver_choices(arguments))
         if arguments.json:
             show_json(hint.to_json())

@@ -10,7 +10,7 @@ from gridproof.certificates.make.stream import solve_and_file
 from gridproof.cli import exits, flags
 from gridproof.cli.answers import answer_text
 from gridproof.cli.flags import picked, solver_choices
-from gridproof.cli.picture_queue import album
+from gridproof.cli.picture_queue import PictureQueue
 from gridproof.cli.sources import Sources
 from gridproof.cli.terminal import PROGRESS, say, show
 from gridproof.cli.text import say_credit
@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> int:
     )
     sources, tally, start = Sources(arguments), _Tally(), time.monotonic()
     with (
-        album(arguments.picture) as pictures,
+        PictureQueue(arguments.picture) as pictures,
         closing(solve_and_file(sources, options, arguments.certificate)) as solved,
     ):
         for piece, outcome in solved:
