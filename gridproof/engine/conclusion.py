@@ -17,7 +17,7 @@ class Goal(NamedTuple):
 class Bounds(NamedTuple):
     """`solutions` are known to exist; in a maximisation, with the `best` value found, which is at most `bound`."""
 
-    solutions: int = 0
+    solutions: int
     best: int | None = None
     bound: int | None = None
 

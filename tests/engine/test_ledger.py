@@ -72,7 +72,14 @@ def test_true_reports(puzzle, messages, bounds, summary):
     assert (book.bounds, book.summary()) == (bounds, summary)
 
 
+def test_an_objective_needs_no_ceiling(monkeypatch):
+    monkeypatch.setattr(Diagonals, "objective_ceiling", None)
+    assert after(BOARD, TWO).summary() == "best 2"
+    assert after(BOARD, TWO, Bound(3)).bounds == (1, 2, 3)
+
+
 def test_credit_goes_to_whoever_came_first():
+    assert after(BOARD).finder == FIRST
     entered(book := after(BOARD, A, Bound(3)), B, Bound(3), by=SECOND)
     assert (book.best, book.finder, book.prover) == (A.cells, FIRST, FIRST)
     entered(book := after(BOARD, TWO), B, Bound(3), by=SECOND)
