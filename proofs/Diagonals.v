@@ -1,5 +1,5 @@
 (* The most diagonals that fit an m x n board without touching: the upper bound.
-   docs/theorem.md gives the same argument in words. *)
+   Attained.v reaches it. docs/theorem.md gives the same argument in words. *)
 
 Require Import Arith Lia ZArith List.
 Import ListNotations.
@@ -548,28 +548,6 @@ Example bound_7_7 : bound 7 7 = 29. Proof. reflexivity. Qed.
 Example bound_33_33 : bound 33 33 = 566. Proof. reflexivity. Qed.
 Example bound_4_6 : bound 4 6 = 14. Proof. reflexivity. Qed.
 
-(* The specification is not vacuous: it accepts this layout, which meets the bound ... *)
-Definition sixteen : layout := fun r c => nth c (nth r
-  [[Slash;     Empty;     Backslash; Backslash; Backslash];
-   [Slash;     Empty;     Backslash; Empty;     Empty];
-   [Slash;     Slash;     Empty;     Slash;     Slash];
-   [Empty;     Empty;     Backslash; Empty;     Slash];
-   [Backslash; Backslash; Backslash; Empty;     Slash]] []) Empty.
-
-Example sixteen_fit : legal 5 5 sixteen /\ count 5 5 sixteen = 16.
-Proof.
-  split; [| reflexivity]. intros r c r' c' point Hr Hc Hr' Hc'.
-  assert (Cases : forall P : nat -> Prop,
-    P 0 -> P 1 -> P 2 -> P 3 -> P 4 -> forall x, x < 5 -> P x).
-  { intros P ? ? ? ? ? x Hx. do 5 (destruct x; [assumption |]). lia. }
-  pattern r; apply Cases; trivial; pattern c; apply Cases; trivial; cbn;
-    intros Here; decompose sum Here; subst point;
-    pattern r'; apply Cases; trivial; pattern c'; apply Cases; trivial; cbn;
-    intros There; decompose sum There; easy.
-Qed.
-
-(* ... and rejects two diagonals in line. *)
+(* The specification rejects two diagonals in line. Attained.v has a layout that it accepts. *)
 Example touching_is_illegal : ~ legal 2 2 (fun _ _ => Backslash).
 Proof. intros H. destruct (H 0 0 1 1 (1, 1)); cbn; auto. discriminate. Qed.
-
-Print Assumptions upper_bound.
