@@ -4,18 +4,20 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
+import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, CompletedProcess, Popen, TimeoutExpired
 
 from gridproof.errors import BackendError, InputError
-from gridproof.formats.models.answers import Answer, Verdict, competition_answer
+from gridproof.formats.models.answers import Answer, Verdict
+from gridproof.formats.models.format import TextFormat
 from gridproof.support.files import blaming, is_file
 
-OUTPUT = "{output}"
+INPUT, OUTPUT, SEED, PROOF = "{input}", "{output}", "{seed}", "{proof}"
 #: 10 is a model and 20 a refutation. clasp adds 20 to the 10 once its search is exhausted, and 1 if it was cut short.
 _CODES_WITH_MODEL, _CODES_WITHOUT = (0, 10, 11, 30), (0, 20)
 _SCRIPTS = (".py", ".sh", ".jar", ".pl", ".js")
@@ -59,12 +61,10 @@ def _stated_version(program: Path) -> str:
     from gridproof.processes.cleanup import end_sessions, temporary_folder
 
     with temporary_folder() as folder, suppress(OSError), Path(folder, "said").open("w+", errors="replace") as said:
-        command, nothing = [str(program), "--version"], subprocess.DEVNULL
-        with subprocess.Popen(
-            command, stdin=nothing, stdout=said, stderr=nothing, cwd=folder, start_new_session=True
-        ) as asked:
+        command = [program, "--version"]
+        with Popen(command, stdin=DEVNULL, stdout=said, stderr=DEVNULL, cwd=folder, start_new_session=True) as asked:
             try:
-                with suppress(subprocess.TimeoutExpired):
+                with suppress(TimeoutExpired):
                     asked.wait(_SECONDS_FOR_VERSION)
             finally:
                 end_sessions([asked.pid])
@@ -74,48 +74,45 @@ def _stated_version(program: Path) -> str:
     return ""
 
 
-def answer_of(
-    words: Iterable[str],
-    folder: Path,
-    fillings: dict[str, object],
-    bits: range = range(0),
-    deadline: float | None = None,
-) -> Answer:
-    """Run the command with its placeholders filled in. Its exit code must fit what it says.
+def run_program(
+    words: Sequence[str], form: TextFormat, text: str, seed: int | None, deadline: float | None = None
+) -> tuple[Answer, bytes]:
+    """Its answer to the model with this text, and its proof if the command asks for one.
 
     Just before a `deadline` it gets SIGTERM, at which an anytime solver prints its best model.
     """
-    answer_file = folder / "answer.txt"
-    fillings = {**fillings, OUTPUT: answer_file}
-    command = [re.sub(r"\{[\w-]+\}", lambda place: str(fillings.get(place[0], place[0])), word) for word in words]
-    ended, cut_short = _run(command, deadline)
-    output = answer_file.read_text(errors="replace") if answer_file.exists() else ended.stdout
+    with tempfile.TemporaryDirectory() as folder:
+        model, answer, proof = (Path(folder, name) for name in (f"model{form.suffix}", "answer.txt", "proof.drat"))
+        model.write_bytes(text.encode())
+        fillings = {INPUT: model, OUTPUT: answer, PROOF: proof, SEED: seed or 0}
+        command = [re.sub(r"\{\w+\}", lambda place: str(fillings.get(place[0], place[0])), word) for word in words]
+        ended, cut_short = _run(command, deadline)
+        output = answer.read_text(errors="replace") if answer.exists() and answer.stat().st_size else ended.stdout
+        written_proof = proof.read_bytes() if proof.exists() else b""
     ending = f"signal {-ended.returncode}" if ended.returncode < 0 else f"exit code {ended.returncode}"
     try:
-        answer = competition_answer(output, "its output", bits)
+        said = form.answer(output, "its output", text)
     except InputError as error:
-        if cut_short or (ended.returncode == 0 and "UNKNOWN" in output):  # how CaDiCaL reports its own time limit
-            return Answer(Verdict.UNKNOWN)
+        if cut_short:
+            return Answer(Verdict.TIMEOUT), b""
         last_words = (ended.stderr.strip() or ended.stdout.strip()).rpartition("\n")[2][:200]
         raise BackendError(f"{ending}; {error}" + (f": {last_words}" if last_words else "")) from None
     if cut_short:
-        return answer._replace(verdict=Verdict.UNKNOWN)
-    fitting = _CODES_WITHOUT if answer.verdict == Verdict.UNSATISFIABLE else _CODES_WITH_MODEL
-    if answer.verdict != Verdict.UNKNOWN and ended.returncode not in fitting:
-        raise BackendError(f"it said {answer.verdict} but ended with {ending}")
-    return answer
+        return said._replace(verdict=Verdict.TIMEOUT), b""
+    fitting = _CODES_WITHOUT if said.verdict == Verdict.UNSATISFIABLE else _CODES_WITH_MODEL
+    if said.verdict != Verdict.UNKNOWN and ended.returncode not in fitting:
+        raise BackendError(f"it said {said.verdict} but ended with {ending}")
+    return said, written_proof
 
 
-def _run(command: list[str], deadline: float | None) -> tuple[subprocess.CompletedProcess[str], bool]:
+def _run(command: list[str], deadline: float | None) -> tuple[CompletedProcess[str], bool]:
     """How it ended, and whether it was asked to."""
     left = None if deadline is None else deadline - time.monotonic()
     patience = None if left is None else max(left - min(max(left / 10, _LEAST_GRACE), _MOST_GRACE), left / 2)
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, errors="replace"
-    ) as program:
+    with Popen(command, stdout=PIPE, stderr=PIPE, text=True, errors="replace") as program:
         try:
             printed, cut_short = program.communicate(timeout=patience), False
-        except subprocess.TimeoutExpired:
+        except TimeoutExpired:
             program.terminate()
             printed, cut_short = program.communicate(), True
-    return subprocess.CompletedProcess(command, program.returncode, *printed), cut_short
+    return CompletedProcess(command, program.returncode, *printed), cut_short

@@ -2,20 +2,20 @@
 
 import copy
 import shutil
-import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from gridproof.contracts import Ability, Backend, Question, Run, SatBackend, SearchBackend, Session
-from gridproof.errors import GaveUp, require
-from gridproof.formats.dimacs import cnf_lines, wcnf_lines
+from gridproof.errors import GaveUp, Stop, require
 from gridproof.formats.models.answers import Verdict
+from gridproof.formats.models.clauses import CnfFile, WcnfFile
 from gridproof.models.cnf import Cnf
+from gridproof.processes.process import Stopped
 from gridproof.puzzles.puzzle import Puzzle
 
-from ._program import OUTPUT, answer_of, build_of, split_command
+from ._program import INPUT, OUTPUT, PROOF, SEED, build_of, run_program, split_command
 
-INPUT, SEED, PROOF, WCNF, OLD_WCNF = "{input}", "{seed}", "{proof}", "{wcnf}", "{old-wcnf}"
+WCNF, OLD_WCNF = "{wcnf}", "{old-wcnf}"
 
 
 class Command(Backend):
@@ -64,20 +64,15 @@ class External(Command, SatBackend):
         return prover
 
     def open(self, cnf: Cnf, run: Run, *, proof: bool = False) -> Session:
-        return ProgramRun(self.words, cnf, run.seed or 0, proof)
+        return ProgramRun(self.words, cnf, run.seed)
 
 
 class ProgramRun(Session):
-    def __init__(self, words: list[str], cnf: Cnf, seed: int, keeps_proof: bool) -> None:
-        self._words, self._cnf, self._seed, self._keeps_proof = words, cnf, seed, keeps_proof
-        self._proof = b""
+    def __init__(self, words: list[str], cnf: Cnf, seed: int | None) -> None:
+        self._words, self._cnf, self._seed, self._proof = words, cnf, seed, b""
 
     def solve(self, assumptions: Sequence[int] = ()) -> Sequence[int] | None:
-        with tempfile.TemporaryDirectory() as folder:
-            formula, proof = _written(Path(folder, "formula.cnf"), cnf_lines(self._cnf)), Path(folder, "proof.drat")
-            answer = answer_of(self._words, Path(folder), {INPUT: formula, SEED: self._seed, PROOF: proof})
-            if self._keeps_proof and proof.exists():
-                self._proof = proof.read_bytes()
+        answer, self._proof = run_program(self._words, CnfFile(), CnfFile().text(self._cnf), self._seed)
         if answer.verdict == Verdict.UNKNOWN:
             raise GaveUp("the program stopped without a verdict")
         return None if answer.verdict == Verdict.UNSATISFIABLE else answer.literals
@@ -99,27 +94,20 @@ class ExternalMaxSat(Command, SearchBackend):
         raise GaveUp("a MaxSAT solver needs something to maximise")
 
     def maximise(self, problem: Cnf, run: Run) -> None:
-        tally = problem.tallies[0]
-        highest = max((abs(literal) for clause in (*problem.clauses, tally.literals) for literal in clause), default=0)
-        with tempfile.TemporaryDirectory() as folder:
-            formula = _written(Path(folder, "formula.wcnf"), wcnf_lines(problem, header=self.mentions(OLD_WCNF)))
-            fillings = {WCNF: formula, OLD_WCNF: formula, SEED: run.seed or 0}
-            answer = answer_of(self.words, Path(folder), fillings, range(highest, problem.variables + 1), run.deadline)
+        tally, form = problem.tallies[0], WcnfFile(header=self.mentions(OLD_WCNF))
+        words = [word.replace(WCNF, INPUT).replace(OLD_WCNF, INPUT) for word in self.words]
+        answer, _ = run_program(words, form, form.text(problem), run.seed, run.deadline)
         if answer.values is not None:
             run.found(answer.literals)
+        if answer.verdict == Verdict.TIMEOUT:
+            raise Stopped(Stop.TIMEOUT)
         if answer.verdict == Verdict.UNSATISFIABLE:
             run.bound(-1)
         elif answer.verdict == Verdict.OPTIMUM and answer.objective is not None:
             # From the cost that it stated, not from its model: a model that was cut off must not be called the best.
             run.bound((tally.constant - int(answer.objective)) // tally.scale)
         else:
-            raise GaveUp("the program ended, or was stopped, without stating an optimum and its cost")
-
-
-def _written(path: Path, lines: Iterable[str]) -> Path:
-    with path.open("w") as file:
-        file.writelines(lines)
-    return path
+            raise GaveUp("the program ended without stating an optimum and its cost")
 
 
 PLUGINS = [External()]

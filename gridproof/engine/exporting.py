@@ -34,6 +34,7 @@ def encode(
     require_writable(path)
 
     model = translate(puzzle, chosen)
+    meanings = [(v + written.shift, choice) for v, choice in (*model.primary.items(), *model.hidden.items())]
     with replacing(path, "wb") as file:
-        written.write(model, Legend(puzzle, chosen.name, dict(model.primary)), file)
+        written.write(model, Legend(puzzle, chosen.name, dict(meanings)), file)
     return model.size

@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from gridproof.errors import BackendError, Stop
+from gridproof.errors import BackendError, GridproofError, Stop
 from gridproof.processes import cleanup
 from gridproof.processes.messages import Done, Failed, Imported, Inbox, Ready, Send, Tick, Used, Waiting
 from gridproof.processes.signals import uninterrupted
@@ -39,8 +39,8 @@ class Call(NamedTuple):
     arguments: tuple[Any, ...] = ()
 
 
-class Stopped(Exception):
-    """The task was killed."""
+class Stopped(GridproofError):
+    """The task was killed, or ended itself at a limit."""
 
     def __init__(self, reason: Stop) -> None:
         super().__init__(reason)
