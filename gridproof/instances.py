@@ -66,11 +66,6 @@ def built_in_suite() -> Iterator[Instance]:
             yield Instance.alone(f"generated:{box}:{number}", made.puzzle)
 
 
-def sources_of(name: str) -> list[str]:
-    """The arguments that may have given an instance this name, for a folder that kept only the name."""
-    return list(dict.fromkeys([name, name.rpartition(":")[0] or name, name.rpartition(" ")[2]]))
-
-
 def _boards(written: str) -> Iterator[Instance]:
     boards, equals, target = written.partition("=")
     require(not equals or re.fullmatch(r"\d{1,9}", target), f"the target in diagonals:{written} is no whole number")

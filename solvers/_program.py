@@ -61,7 +61,7 @@ def _stated_version(program: Path) -> str:
     from gridproof.processes.cleanup import end_sessions, temporary_folder
 
     with temporary_folder() as folder, suppress(OSError), Path(folder, "said").open("w+", errors="replace") as said:
-        command = [program, "--version"]
+        command = [str(program), "--version"]
         with Popen(command, stdin=DEVNULL, stdout=said, stderr=DEVNULL, cwd=folder, start_new_session=True) as asked:
             try:
                 with suppress(TimeoutExpired):

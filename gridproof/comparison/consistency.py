@@ -1,24 +1,20 @@
 """Setting each run's claims against all else that is known of its instance."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
 from gridproof.comparison.design import Facts
-from gridproof.comparison.measured import Record
+from gridproof.comparison.measured import SOLVED, Record, solver_of
 from gridproof.result import plural
 
-SOLVED = frozenset({"optimal", "feasible", "unique", "multiple", "solved", "impossible"})
 _SOLUTIONS = {"impossible": (0, 0), "unique": (1, 1), "multiple": (2, inf), "unknown": (0, inf)}
 
 
 class KnownBounds(NamedTuple):
-    """A source's word on how many solutions there are, and on the best objective: at least, and at most."""
+    """A `statement` on how many solutions there are, and on the best objective: at least, and at most."""
 
-    source: str
-    says: str
+    statement: str
     fewest: float = 0
     most: float = inf
     lowest: float = -1
@@ -31,90 +27,60 @@ class KnownBounds(NamedTuple):
         return self.most == 0 or (self.most <= claim.most and self.highest <= claim.highest)
 
 
-class Judged(NamedTuple):
-    """A refuted run has the status `wrong`. Each other has `checked`: whether anything bears out its claim.
+def check_claims(runs: list[Record], facts: Facts) -> tuple[list[Record], list[str]]:
+    """The runs of one instance, each `wrong` if it is refuted and `checked` if it is borne out; and the conflicts."""
+    witness = _found(max(runs, key=lambda run: (run["objective"] or 0, run["solutions"])), facts)
+    proved = [_claimed(run, facts) for run in runs if run["proof"] == "checked"]
+    references, conflicts = [], []
+    for reference in _references(facts):  # against a checked solution or proof, it is the reference that is wrong
+        if against := [witness] if witness.refutes(reference) else list(filter(reference.refutes, proved)):
+            conflicts.append(f"{reference.statement}, but {against[0].statement}")
+        else:
+            references.append(reference)
 
-    A run's `column` names its solver across families: with the encoding only if its backend had several on an instance.
-    """
-
-    runs: list[Record]
-    conflicts: list[str]
-
-
-def solver_of(run: Record) -> str:
-    return str(run["backend"]) + (f" + {run['encoding']}" if run["encoding"] else "")
-
-
-def family_of(run: Record, instances: Mapping[str, Facts]) -> str:
-    """The folder has the last word, since a run of version 1 knows only its kind."""
-    return str(instances.get(run["instance"], run).get("family", run["family"]))
-
-
-def judge(runs: Sequence[Record], instances: Mapping[str, Facts]) -> Judged:
-    rivals, judged = defaultdict(list), Judged([], [])
-    for run in runs:
-        rivals[run["instance"]].append(run)
-    pairings = Counter(each[:2] for each in {(run["backend"], run["instance"], run["encoding"]) for run in runs})
-    with_several = {backend for (backend, _), encodings in pairings.items() if encodings > 1}
-    for name, own in rivals.items():
-        facts, truths = instances.get(name, {}), []
-        witness = _found(max(own, key=lambda run: (run["objective"] or 0, run["solutions"])), facts)
-        proved = [_claimed(run, facts) for run in own if run["proof"] == "checked"]
-        for truth in _truths(facts):  # against a checked solution or proof, it is the other source that is wrong
-            against = [witness] if witness.refutes(truth) else list(filter(truth.refutes, proved))
-            judged.conflicts.extend(f"{name}: {_conflict(truth, each)}" for each in against[:1])
-            truths += [truth] * (not against)
-        for run in _verdicts(own, facts, witness, truths):
-            judged.runs.append(run | {"column": solver_of(run) if run["backend"] in with_several else run["backend"]})
-            judged.conflicts.extend([f"{name}: {run['message']}"] * (run["status"] == "wrong"))
-    return judged
-
-
-def _verdicts(runs: list[Record], facts: Facts, witness: KnownBounds, truths: list[KnownBounds]) -> Iterator[Record]:
-    standing = []
+    runs = [dict(run) for run in runs]
     for run in runs:
         claim = _claimed(run, facts)
-        refuter = next((each for each in (witness, *truths) if each.refutes(claim)), None)
+        refuter = next((each for each in (witness, *references) if each.refutes(claim)), None)
         if refuter and run["status"] != "wrong":
-            yield run | {"status": "wrong", "message": _conflict(claim, refuter)}
-        else:
-            standing.append((run, claim))
-    seconders = {run["solver"]: claim for run, claim in standing if run["status"] in SOLVED}
-    for run, claim in standing:
-        others = (other for solver, other in seconders.items() if solver != run["solver"])
-        needs_no_more = run["proof"] == "checked" or (claim.most, claim.highest) == (inf, inf)
-        yield run | {"checked": needs_no_more or any(each.confirms(claim) for each in chain(truths, others))}
+            run.update(status="wrong", message=f"{claim.statement}, but {refuter.statement}")
 
-
-def _conflict(claim: KnownBounds, refuter: KnownBounds) -> str:
-    return f"{claim.source} {claim.says}, but {refuter.source} {refuter.says}"
+    claim_of = {run["solver"]: _claimed(run, facts) for run in runs if run["status"] in SOLVED}
+    for run in runs:
+        claim, others = _claimed(run, facts), (claim_of[solver] for solver in claim_of if solver != run["solver"])
+        needs_nothing = run["proof"] == "checked" or claim.most == claim.highest == inf
+        is_confirmed = needs_nothing or any(each.confirms(claim) for each in (*references, *others))
+        run["checked"] = run["status"] in SOLVED and is_confirmed
+    return runs, conflicts + [run["message"] for run in runs if run["status"] == "wrong"]
 
 
 def _found(run: Record, facts: Facts) -> KnownBounds:
     value = run["objective"]
     found = plural(run["solutions"], "solution") if value is None else f"a solution of {_worth(value, facts)}"
-    return KnownBounds(solver_of(run), f"found {found}", run["solutions"], lowest=-1 if value is None else value)
+    return KnownBounds(f"{solver_of(run)} found {found}", run["solutions"], lowest=-1 if value is None else value)
 
 
 def _claimed(run: Record, facts: Facts) -> KnownBounds:
     """The part of a run's answer that no solution bears out."""
-    most, highest = run["solutions"] if run["complete"] else inf, run["upper_bound"]
-    says = run["status"] if run["complete"] else f"that none is better than {_worth(highest or 0, facts)}"
-    return KnownBounds(solver_of(run), f"says {says}", most=most, highest=inf if highest is None else highest)
+    highest = inf if run["upper_bound"] is None else run["upper_bound"]
+    if run["complete"]:
+        return KnownBounds(f"{solver_of(run)} says {run['status']}", most=run["solutions"], highest=highest)
+    return KnownBounds(f"{solver_of(run)} says that none is better than {_worth(highest, facts)}", highest=highest)
 
 
-def _worth(value: int, facts: Facts) -> str:
-    return f"cost {facts['costs_from'] - value}" if "costs_from" in facts else f"value {value}"
-
-
-def _truths(facts: Facts) -> Iterator[KnownBounds]:
+def _references(facts: Facts) -> Iterator[KnownBounds]:
     if (maximum := facts.get("maximum")) is not None:
         fewest, most = (0, 0) if facts.get("target", 0) > maximum else (1, inf)
-        yield KnownBounds("the theorem", f"gives a maximum of {maximum}", fewest, most, maximum, maximum)
+        yield KnownBounds(f"the theorem gives a maximum of {maximum}", fewest, most, maximum, maximum)
     if expected := facts.get("expected"):
-        status, stated = expected["status"], expected["objective"]
-        value = facts["costs_from"] - stated if "costs_from" in facts and stated is not None else stated
-        says = f"is {status}" + ("" if stated is None else f" with objective {stated}")
-        highest = value if value is not None and status == "optimal" else inf
-        lowest = -1 if value is None or status == "impossible" else value
-        yield KnownBounds("the expected result", says, *_SOLUTIONS.get(status, (1, inf)), lowest, highest)
+        status, value = expected["status"], expected["objective"]
+        known = KnownBounds(f"the expected result is {status}", *_SOLUTIONS.get(status, (1, inf)))
+        if value is not None and status != "impossible":
+            value = facts["costs_from"] - value if "costs_from" in facts else value
+            statement, highest = f"{known.statement} with {_worth(value, facts)}", value if status == "optimal" else inf
+            known = known._replace(statement=statement, lowest=value, highest=highest)
+        yield known
+
+
+def _worth(value: float, facts: Facts) -> str:
+    return f"cost {facts['costs_from'] - value}" if "costs_from" in facts else f"value {value}"

@@ -12,7 +12,6 @@ from gridproof.errors import InputError, require
 from gridproof.instances import Instance
 from gridproof.puzzles.formula import Formula
 from gridproof.puzzles.kinds import to_stored
-from gridproof.puzzles.puzzle import Puzzle
 
 Facts = dict[str, Any]
 #: What must agree between any two runs of one comparison.
@@ -37,8 +36,9 @@ class Design:
         unlike = [name for name in (*LIMITS, "seeds") if getattr(self, name) != getattr(other, name)]
         for name in ("instances", "backends"):
             own, others = getattr(self, name), getattr(other, name)
-            unlike += [name] * (own.keys() != others.keys() or any(_clash(own[key], others[key]) for key in own))
-        return unlike + ["encodings"] * (sorted(self.encodings) != sorted(other.encodings))
+            if own.keys() != others.keys() or any(_clash(own[key], others[key]) for key in own):
+                unlike.append(name)
+        return unlike if sorted(self.encodings) == sorted(other.encodings) else [*unlike, "encodings"]
 
     def joined(self, other: Self) -> Self:
         """Everything of both. A name must mean the same in each."""
@@ -55,12 +55,15 @@ class Design:
 
 
 def instance_facts(instance: Instance) -> Facts:
-    """All that judging needs, and the puzzle itself if it can be stored, so that the folder can grow without it."""
+    """All that checking claims needs, and the puzzle if it can be stored, so that the folder can grow without it."""
     puzzle, stored = instance.puzzle, None
     with suppress(InputError):
         stored = to_stored(puzzle)
+    content: object = stored or (puzzle.kind, puzzle.title, puzzle.givens)
+    if isinstance(puzzle, Formula):
+        content = (puzzle.variables, puzzle.clauses, *map(tuple, puzzle.soft))
     facts = {
-        "fingerprint": fingerprint(puzzle, stored),
+        "fingerprint": sha256(repr(content).encode()).hexdigest()[:16],
         "family": instance.family,
         "maximises": puzzle.maximises,
         "target": puzzle.objective_target,
@@ -76,14 +79,6 @@ def backend_facts(backend: Backend) -> Facts:
     return {"name": backend.solver_name, "parameters": dict(backend.chosen_parameters), **versions}
 
 
-def fingerprint(puzzle: Puzzle, stored: Facts | None) -> str:
-    if isinstance(puzzle, Formula):
-        content: object = (puzzle.variables, puzzle.clauses, *map(tuple, puzzle.soft))
-    else:
-        content = stored or (puzzle.kind, puzzle.title, puzzle.givens)
-    return sha256(repr(content).encode()).hexdigest()[:16]
-
-
 def _clash(one: Facts, other: Facts) -> str | None:
     """What both know, and know differently."""
     keys = ("fingerprint", "name", "parameters", "version", "package_version")
@@ -96,5 +91,7 @@ def _joined(what: str, one: Mapping[str, Facts], other: Mapping[str, Facts]) -> 
         if key := _clash(one[name], other[name]):
             detail = "content" if key == "fingerprint" else f"{key}: {one[name][key]} against {other[name][key]}"
             raise InputError(f"the {what} {name} differs in its {detail}")
-        joined[name] = other[name] | one[name] | {key: other[name][key] for key in other[name].keys() & {"expected"}}
+        joined[name] = other[name] | one[name]
+        if "expected" in other[name]:  # the later word holds
+            joined[name]["expected"] = other[name]["expected"]
     return joined

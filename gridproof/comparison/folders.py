@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from gridproof.comparison import journal
-from gridproof.comparison.consistency import solver_of
 from gridproof.comparison.expected import with_expected
 from gridproof.comparison.journal import Header
 from gridproof.comparison.matrix import Key
-from gridproof.comparison.measured import Record, key_of
+from gridproof.comparison.measured import Record, key_of, solver_of
 from gridproof.comparison.outcome import Comparison
 from gridproof.comparison.publishing import publish
 from gridproof.errors import InputError, require

@@ -1,13 +1,12 @@
 """Every instance with every pair of backend and encoding that fits it, for every seed."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain
+from itertools import chain, product
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gridproof.comparison.design import LIMITS, Design, Facts, backend_facts, instance_facts
 from gridproof.comparison.suite import MAX_RUNS, Suite
@@ -16,7 +15,7 @@ from gridproof.engine import catalog, pairing
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Encoding, Plan
 from gridproof.errors import InputError, require
-from gridproof.instances import Instance, built_in_suite, read_instances, sources_of
+from gridproof.instances import Instance, built_in_suite, read_instances
 from gridproof.puzzles.kinds import from_stored
 from gridproof.puzzles.puzzle import Puzzle
 
@@ -34,8 +33,7 @@ class Trial(NamedTuple):
         return self.instance.name, self.plan.encoding_name, self.plan.backend.name, self.seed
 
 
-@dataclass(frozen=True)
-class ResolvedSuite:
+class ResolvedSuite(NamedTuple):
     """A design, and the objects that its names stand for."""
 
     design: Design
@@ -49,7 +47,8 @@ class ResolvedSuite:
         base = stored if extend else None
         suite = suite if base else suite.completed()
         backends, instances = suite.named_backends(), suite.named_instances(or_built_in=not base)
-        encodings = {encoding.name: encoding for choice in suite.encodings or () for encoding in _encodings(choice)}
+        choices = chain(*(catalog.encoders() if each == "all" else [each] for each in suite.encodings or ()))
+        encodings = {encoding.name: encoding for encoding in map(catalog.find_encoding, choices)}
         if stored:
             instances = _as_named_in(stored, instances)
         if stored and not extend:  # "all" means what it meant when the folder was begun
@@ -82,95 +81,78 @@ def _as_named_in(stored: Design, instances: dict[str, Instance]) -> dict[str, In
     return renamed
 
 
-class Matrix(NamedTuple):
-    trials: list[Trial]
-    skipped: list[dict[str, Any]]
+def matrix_of(design: Design, named: ResolvedSuite) -> tuple[list[Trial], list[Facts]]:
+    """The trials, and what was skipped and why."""
+    trials, skipped = list[Trial](), list[Facts]()
 
+    def skip(reason: object, **names: object) -> None:
+        skipped.append(dict.fromkeys(("instance", "encoding", "backend")) | names | {"reason": str(reason)})
 
-def matrix_of(design: Design, named: ResolvedSuite) -> Matrix:
-    """What the design has and the user did not name again is found from the folder's facts, or else skipped."""
-    matrix, options = Matrix([], []), Options(first=design.first)
-    cast = _restored(design, named, matrix.skipped)
-    choices = [[cast.encodings[name] for name in names if name in cast.encodings] for names in design.encodings]
-    for instance in cast.instances.values():
-        puzzle, question, keys = instance.puzzle, options.question(instance.puzzle), set[object]()
-        for backend in cast.backends.values():
-            for encoding in (encoding for some in choices for encoding in _tried(puzzle, backend, some)):
+    suite, options = _restored(design, named, skip), Options(first=design.first)
+    choices = [[suite.encodings[name] for name in names if name in suite.encodings] for names in design.encodings]
+    for instance in suite.instances.values():
+        puzzle, plans = instance.puzzle, dict[str, Plan]()
+        for backend, encodings in product(suite.backends.values(), choices):
+            for encoding in _tried(puzzle, backend, encodings):
                 try:
-                    plan = pairing.pair(puzzle, question, backend, encoding)
+                    plan = pairing.pair(puzzle, options.question(puzzle), backend, encoding)
+                    plans.setdefault(str(plan), plan)
                 except InputError as reason:
-                    matrix.skipped.append(
-                        _skipped(str(reason), instance.name, encoding.name if encoding else None, backend.name)
-                    )
-                    continue
-                if str(plan) not in keys:
-                    keys.add(str(plan))
-                    matrix.trials.extend(Trial(instance, plan, seed) for seed in design.seeds)
-        require(len(matrix.trials) <= MAX_RUNS, f"past the limit of {MAX_RUNS:,} runs; take a sample")
-    if not matrix.trials:
-        raise InputError(f"nothing to run: {matrix.skipped[0]['reason']}")
-    random.Random(0).shuffle(matrix.trials)  # so that a busy spell on the machine hits no solver more than another
-    return matrix
+                    skip(reason, instance=instance.name, encoding=encoding and encoding.name, backend=backend.name)
+        trials += (Trial(instance, plan, seed) for plan in plans.values() for seed in design.seeds)
+        require(len(trials) <= MAX_RUNS, f"past the limit of {MAX_RUNS:,} runs; take a sample")
+    if not trials:
+        raise InputError(f"nothing to run: {skipped[0]['reason']}")
+    random.Random(0).shuffle(trials)  # so that a busy spell on the machine hits no solver more than another
+    return trials, skipped
 
 
-def _restored(design: Design, named: ResolvedSuite, skipped: list[dict[str, Any]]) -> ResolvedSuite:
-    cast = replace(named, instances={}, backends={}, encodings=dict(named.encodings))
-    find_instance = _InstanceFinder()
+def _restored(design: Design, named: ResolvedSuite, skip: Callable[..., None]) -> ResolvedSuite:
+    """What the design has and the user did not name again is found from the folder's facts, or else skipped."""
+    instances, backends, encodings, read = {}, {}, dict(named.encodings), cache(_by_fingerprint)
     for name, facts in design.instances.items():
-        if instance := named.instances.get(name) or find_instance(name, facts):
-            cast.instances[name] = instance._replace(family=facts.get("family", instance.family))
+        if instance := named.instances.get(name) or _instance(name, facts, read):
+            instances[name] = instance._replace(name=name, family=facts.get("family", instance.family))
         else:
-            skipped.append(_skipped("an instance was not found again; name it to add runs on it", instance=name))
+            skip("an instance was not found again; name it to add runs on it", instance=name)
     for name, facts in design.backends.items():
         try:
-            cast.backends[name] = named.backends.get(name) or _backend(name, facts)
+            backends[name] = named.backends.get(name) or _backend(name, facts)
         except InputError as reason:
-            skipped.append(_skipped(f"{name} gets no new runs: {reason}", backend=name))
-    for name in {name for names in design.encodings for name in names} - cast.encodings.keys():
+            skip(f"{name} gets no new runs: {reason}", backend=name)
+    for name in set(chain(*design.encodings)) - encodings.keys():
         try:
-            cast.encodings[name] = catalog.find_encoding(name)
+            encodings[name] = catalog.find_encoding(name)
         except InputError as reason:
-            skipped.append(_skipped(str(reason), encoding=name))
-    return cast
+            skip(reason, encoding=name)
+    return ResolvedSuite(design, instances, backends, encodings)
 
 
-class _InstanceFinder:
-    """An instance that is not stored is read again from where its name points, and must be the same."""
+def _instance(name: str, facts: Facts, read: Callable[[str | None], dict[str, Instance]]) -> Instance | None:
+    """One that is not stored is read again from where its name may point, and must be the same."""
+    with suppress(KeyError, InputError):
+        return Instance.alone(name, from_stored(facts["stored"]))
+    sources = (name, name.rpartition(":")[0] or name, name.rpartition(" ")[2], None)
+    return next(filter(None, (read(source).get(facts["fingerprint"]) for source in sources if source != "-")), None)
 
-    def __init__(self) -> None:
-        self._read = cache(self._read_now)
 
-    def __call__(self, name: str, facts: Facts) -> Instance | None:
-        if "stored" in facts:
-            with suppress(InputError):
-                return Instance.alone(name, from_stored(facts["stored"]))
-        found = (self._read(source).get(facts["fingerprint"]) for source in (*sources_of(name), None))
-        return next((instance._replace(name=name) for instance in found if instance), None)
-
-    def _read_now(self, source: str | None) -> Mapping[str, Instance]:
-        with suppress(InputError):
-            instances = built_in_suite() if source is None else () if source == "-" else read_instances(source)
-            return {instance_facts(instance)["fingerprint"]: instance for instance in instances}
-        return {}
+def _by_fingerprint(source: str | None) -> dict[str, Instance]:
+    with suppress(InputError):
+        instances = built_in_suite() if source is None else read_instances(source)
+        return {instance_facts(instance)["fingerprint"]: instance for instance in instances}
+    return {}
 
 
 def _backend(name: str, facts: Facts) -> Backend:
-    require(":" not in facts["name"], "a command is run only if it is named again")  # a folder may be a stranger's
-    backend = catalog.find_backend(facts["name"]).configured(facts["parameters"])
-    vars(backend)["name"] = name
+    # A folder may be a stranger's.
+    require(":" not in name + facts["name"], "a command is run only if it is named again")
+    if name.partition("[")[0] == facts["name"]:
+        backend = catalog.find_backend(name)
+    else:
+        backend = catalog.find_backend(facts["name"]).configured(facts["parameters"], label=name)
     for key, now in backend_facts(backend).items():
         require(facts.get(key, now) == now, f"its {key} is now {now}, not {facts.get(key)}")
     return backend
-
-
-def _skipped(
-    reason: str, instance: str | None = None, encoding: str | None = None, backend: str | None = None
-) -> dict[str, Any]:
-    return {"instance": instance, "encoding": encoding, "backend": backend, "reason": reason}
-
-
-def _encodings(choice: Any) -> Iterator[Encoding]:
-    return map(catalog.find_encoding, catalog.encoders() if choice == "all" else [choice])
 
 
 def _tried(puzzle: Puzzle, backend: Backend, encodings: Sequence[Encoding]) -> list[Encoding | None]:

@@ -24,11 +24,16 @@ from gridproof.result import FIRST_OBJECTIVE_NAME, Result, Status
 
 VERSION = 2
 Record = dict[str, Any]
+SOLVED = frozenset({"optimal", "feasible", "unique", "multiple", "solved", "impossible"})
 _STOPS = {"timeout": "timeout", "memory": "memory", "effort": "unknown", "interrupt": "interrupted"}
 
 
 def key_of(run: Record) -> Key:
     return tuple(run[name] for name in KEY_FIELDS)
+
+
+def solver_of(run: Record) -> str:
+    return str(run["backend"]) + (f" + {run['encoding']}" if run["encoding"] else "")
 
 
 def measure(trial: Trial, limits: Design, cancel: threading.Event | None = None) -> Record:

@@ -1,5 +1,6 @@
 """`--check-proofs`: once the clock has stopped, a solver repeats its last refutation and writes a proof of it."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +20,11 @@ from gridproof.result import Result, Status
 
 _REST_ON_A_REFUTATION = (Status.IMPOSSIBLE, Status.OPTIMAL, Status.UNIQUE)
 _LEAST_SECONDS, _TIMES_THE_LIMIT = 60.0, 10
+#: What PicoSAT and Riss write before a proof.
+_HEADER = re.compile(rb"(?:%RUPD|o proof DR)[^\n]*\n")
+#: Binary or text. FRAT has other letters, and LRAT and traces have two zeros in a step.
+_TEXT_STEP = rb"\s*+(?:c.*|(?:d\s++)?(?:-?[1-9]\d*+\s++)*+0[ \t\r]*+$)"
+_DRAT = re.compile(rb"(?:[ad][^\0]*+\0)++|(?:%b)++\s*" % _TEXT_STEP, re.MULTILINE)
 
 
 def proof_verdict(result: Result[Any], plan: Plan, options: Options) -> dict[str, Any]:
@@ -48,11 +54,13 @@ def _check(result: Result[Any], plan: Plan, prover: SatBackend, seed: int | None
         if session.solve() is not None:
             raise Refused("asked for its proof, it found a counterexample")
         proof = session.proof_bytes()
+    if header := _HEADER.match(proof):
+        proof = proof[header.end() :]
     try:
         drat.check(formula, proof)
     except Refused:
-        if not proof.strip():
-            raise GaveUp("its proof is empty") from None
+        if not _DRAT.fullmatch(proof):
+            raise GaveUp("what it wrote is not DRAT" if proof.strip() else "its proof is empty") from None
         raise
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
+from typing import Unpack
 
 from gridproof.comparison import journal
 from gridproof.comparison.cluster import on_cluster
@@ -12,13 +13,14 @@ from gridproof.comparison.design import Design, instance_facts
 from gridproof.comparison.expected import with_expected
 from gridproof.comparison.folders import published
 from gridproof.comparison.journal import Header
-from gridproof.comparison.matrix import Matrix, ResolvedSuite, Trial, matrix_of
+from gridproof.comparison.matrix import ResolvedSuite, Trial, matrix_of
 from gridproof.comparison.measured import Record, key_of, measure
 from gridproof.comparison.outcome import Comparison
 from gridproof.comparison.suite import BackendChoice, Suite
 from gridproof.contracts import Encoder
 from gridproof.engine.options import Options
 from gridproof.errors import InputError, Interrupted, require
+from gridproof.formats.sudoku.sources import ReadingChoices
 from gridproof.processes import pool
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.support.files import PathLike
@@ -36,14 +38,13 @@ def compare(
     check_proofs: bool | None = None,
     expected: PathLike | None = None,
     sample: int | None = None,
-    box: str | None = None,
-    alphabet: str | None = None,
     config: PathLike | None = None,
     out: PathLike | None = None,
     extend: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[str], None] | None = None,
+    **how: Unpack[ReadingChoices],
 ) -> Comparison:
     """Run each instance with each backend, encoding and seed; with no instances, the built-in suite.
 
@@ -52,15 +53,23 @@ def compare(
     """
     lists = {"instances": instances or None, "backends": backends, "encodings": encodings, "seeds": seeds}
     limits = {"timeout": timeout, "memory": memory, "first": first, "check_proofs": check_proofs}
-    reading = {"expected": expected, "sample": sample, "box": box, "alphabet": alphabet}
-    suite, options = Suite.of(config, lists | limits | reading), Options(jobs=jobs)
+    suite, options = Suite.of(config, expected=expected, sample=sample, **lists, **limits, **how), Options(jobs=jobs)
     require(out is not None or not extend, "extend needs the folder to extend, as out")
     folder, stored = (None, None) if out is None else (Path(out), journal.stored_header(Path(out)))
-    design, matrix = _planned(suite, stored and stored.design, extend, folder)
+    named = ResolvedSuite.of(suite, stored and stored.design, extend)
+    design = _continued(stored.design, named.design, extend, folder) if stored else named.design
+    trials, skipped = matrix_of(design, named)
+    # A folder of version 1 knew its instances only by name.
+    found = {trial.instance.name: trial.instance for trial in trials}
+    learnt = {name: instance_facts(each) for name, each in found.items() if "family" not in design.instances[name]}
+    design = design.joined(replace(design, instances=learnt))
+    if suite.expected is not None:
+        design = with_expected(design, suite.expected)
+
     with nullcontext((list[Record](), None)) if folder is None else journal.appending(folder) as (runs, keep):
         done = set(map(key_of, runs))
-        todo = [trial for trial in matrix.trials if trial.key not in done]
-        header = Header(design, len(done) + len(todo), matrix.skipped)
+        todo = [trial for trial in trials if trial.key not in done]
+        header = Header(design, len(done) + len(todo), skipped)
         if folder:
             require(journal.stored_header(folder) == stored, f"another comparison has just changed {folder}")
             journal.write_header(folder, header)
@@ -79,23 +88,14 @@ def compare(
         return published(header, runs, folder)
 
 
-def _planned(suite: Suite, stored: Design | None, extend: bool, folder: Path | None) -> tuple[Design, Matrix]:
-    named = ResolvedSuite.of(suite, stored, extend)
-    design = named.design
-    if stored:
-        unlike = [] if extend else stored.differences(design)
+def _continued(stored: Design, asked: Design, extend: bool, folder: Path | None) -> Design:
+    if not extend and (unlike := ", ".join(stored.differences(asked))):
         advice = "to add to it use --extend, or choose another folder"
-        require(not unlike, f"{folder} holds a comparison with other settings ({', '.join(unlike)}); {advice}")
-        try:
-            design = stored.joined(design)
-        except InputError as error:
-            raise InputError(f"cannot extend {folder}: {error}") from None
-    matrix = matrix_of(design, named)
-    # A folder of version 1 knew its instances only by name.
-    found = {trial.instance.name: trial.instance for trial in matrix.trials}
-    learnt = {name: instance_facts(each) for name, each in found.items() if "family" not in design.instances[name]}
-    design = design.joined(replace(design, instances=learnt))
-    return design if suite.expected is None else with_expected(design, suite.expected), matrix
+        raise InputError(f"{folder} holds a comparison with other settings ({unlike}); {advice}")
+    try:
+        return stored.joined(asked)
+    except InputError as error:
+        raise InputError(f"cannot extend {folder}: {error}") from None
 
 
 def _here(trials: Sequence[Trial], limits: Design, options: Options) -> Generator[Record, None, None]:

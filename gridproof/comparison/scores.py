@@ -2,14 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import fmean, quantiles
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
-from gridproof.comparison.consistency import SOLVED, family_of, solver_of
 from gridproof.comparison.design import Facts
-from gridproof.comparison.measured import Record
+from gridproof.comparison.measured import SOLVED, Record, solver_of
 from gridproof.result import plural
 
 VIRTUAL_BEST = "virtual best"
@@ -39,7 +38,7 @@ class Score(NamedTuple):
 
     def entries(self) -> list[tuple[str, float | str]]:
         """The text under each of `HEADINGS`, and what it sorts by. The spread is that of the middle half."""
-        low, median, high = quantiles((self.times or [0.0]) * (1 + (len(self.times) < 2)), method="inclusive")
+        low, median, high = np.quantile(self.times or [0.0], [0.25, 0.5, 0.75]).tolist()
         return [
             (self.solver, self.solver),
             (f"{len(self.times)}/{len(self.costs)}", len(self.times)),
@@ -78,13 +77,12 @@ def rankings(runs: Sequence[Record], timeout: float, instances: Mapping[str, Fac
     """For each family, its full ranking; then one for each part of it that some solver had, and no more."""
     families = defaultdict[str, dict[str, list[Record]]](lambda: defaultdict(list))
     for run in runs:
-        families[family_of(run, instances)][run["column"]].append(run)
+        families[run["family"]][run["column"]].append(run)
     for family, by_solver in sorted(families.items()):
-        had = {solver: frozenset((run["instance"], run["seed"]) for run in own) for solver, own in by_solver.items()}
+        had = {solver: frozenset(map(_key, own)) for solver, own in by_solver.items()}
         whole = frozenset().union(*had.values())
         for part in sorted(set(had.values()), key=lambda part: (-len(part), sorted(part))):
-            ranked = (run for solver, own in by_solver.items() if had[solver] >= part for run in own)
-            shared = [run for run in ranked if (run["instance"], run["seed"]) in part]
+            shared = [run for solver in had if had[solver] >= part for run in by_solver[solver] if _key(run) in part]
             limiting = min(solver for solver in had if had[solver] == part)
             title = family if part == whole else f"{family}, the {plural(len(part), 'run')} that {limiting} had"
             yield Ranking(title, shared, ranking(shared, timeout, instances))
@@ -96,40 +94,41 @@ def ranking(runs: Sequence[Record], timeout: float, instances: Mapping[str, Fact
     best_values = defaultdict[str, int](int)
     for run in sorted(runs, key=lambda run: (run["status"] not in SOLVED, -_value(run), run["seconds"])):
         by_solver[run["column"]].append(run)
-        fastest.setdefault((run["instance"], run["seed"]), run)
+        fastest.setdefault(_key(run), run)
         best_values[run["instance"]] = max(best_values[run["instance"]], _value(run))
         if run["status"] in SOLVED:
             solvers_of[run["instance"]].add(run["column"])
     alone = Counter(solver for solvers in solvers_of.values() if len(solvers) == 1 for solver in solvers)
 
-    def score(solver: str, own: list[Record]) -> Score:
+    def score(column: str, own: list[Record]) -> Score:
+        solved = [run for run in own if run["status"] in SOLVED]
+        failed = Counter(run["status"] for run in own if run["status"] not in SOLVED)
         facts = ((run, instances.get(run["instance"], {})) for run in own)
         shares = [_share(run, best_values[run["instance"]], known) for run, known in facts if known.get("maximises")]
-        return _score(solver, own, timeout)._replace(unique=alone[solver], quality=fmean(shares) if shares else None)
+        return Score(
+            solver_of(own[0] | {"encoding": "/".join(sorted({run["encoding"] for run in own} - {None}))}),
+            {_key(run): run["seconds"] if run["status"] in SOLVED else 2 * timeout for run in own},
+            [run["seconds"] for run in solved],
+            failures=", ".join(f"{number} {status}" for status, number in sorted(failed.items())),
+            unique=alone[column],
+            quality=fmean(shares) if shares else None,
+            unchecked=sum(not run["checked"] for run in solved),
+            column=column,
+        )
 
-    scores = [score(column, own)._replace(solver=_in_full(own), column=column) for column, own in by_solver.items()]
-    best = score(VIRTUAL_BEST, list(fastest.values()))._replace(failures="", unique=None)
-    return _with_intervals([best, *sorted(scores, key=lambda score: (-len(score.times), score.par2))])
+    scores = sorted(map(score, by_solver, by_solver.values()), key=lambda score: (-len(score.times), score.par2))
+    best = score("", list(fastest.values()))._replace(solver=VIRTUAL_BEST, failures="", unique=None)
+    return _with_intervals([best, *scores])
 
 
 def duration(seconds: float) -> str:
-    return (
-        f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s" if seconds < 999 else f"{seconds:.0f} s"
-    )
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.3g} ms"
+    return f"{seconds:.3g} s" if seconds < 999 else f"{seconds:.0f} s"
 
 
-def _score(solver: str, runs: Sequence[Record], timeout: float) -> Score:
-    solved = [run for run in runs if run["status"] in SOLVED]
-    costs = {(run["instance"], run["seed"]): run["seconds"] if run["status"] in SOLVED else 2 * timeout for run in runs}
-    failed = Counter(run["status"] for run in runs if run["status"] not in SOLVED)
-    failures = ", ".join(f"{number} {status}" for status, number in sorted(failed.items()))
-    unchecked = sum(not run["checked"] for run in solved)
-    return Score(solver, costs, [run["seconds"] for run in solved], failures, unchecked=unchecked)
-
-
-def _in_full(runs: Sequence[Record]) -> str:
-    encodings = "/".join(sorted({run["encoding"] for run in runs} - {None}))
-    return solver_of(runs[0] | {"encoding": encodings})
+def _key(run: Record) -> tuple[str, int]:
+    return run["instance"], run["seed"]
 
 
 def _value(run: Record) -> int:

@@ -11,6 +11,7 @@ from gridproof.contracts import Backend, Encoder
 from gridproof.engine import catalog
 from gridproof.engine.options import parse_memory
 from gridproof.errors import InputError, lookup_failure, require, require_seconds, require_whole
+from gridproof.formats.sudoku.sources import ReadingChoices
 from gridproof.instances import Instance, built_in_suite, read_instances
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.support.files import PathLike, read_text
@@ -28,6 +29,14 @@ _LISTS: dict[str, Any] = {
     "backends": str | Backend | Mapping,
     "encodings": str | Encoder,
     "seeds": int,
+    "rules": str,
+    "ignore_rules": str,
+}
+_SINGLE: dict[str, Any] = {
+    **dict.fromkeys(("first", "check_proofs"), bool),
+    **dict.fromkeys(("box", "alphabet", "field"), str),
+    "expected": str | os.PathLike,
+    "offset": int,
 }
 
 
@@ -47,18 +56,20 @@ class Suite:
     sample: int | None = None
     box: str | None = None
     alphabet: str | None = None
+    field: str | None = None
+    offset: int | None = None
+    rules: Sequence[str] | None = None
+    ignore_rules: Sequence[str] | None = None
 
     def __post_init__(self) -> None:
         for name, kind in _LISTS.items():
             if (given := getattr(self, name)) is not None:
-                values = list(given) if isinstance(given, list | tuple | range) else [given]
+                values = list(given) if isinstance(given, list | tuple | range | set) else [given]
                 require(all(isinstance(value, kind) for value in values), f"{name} cannot be {given!r}")
                 object.__setattr__(self, name, values)
         require([] not in (self.backends, self.seeds), "a comparison needs at least one backend and one seed")
-        require(all(isinstance(each, str | None) for each in (self.box, self.alphabet)), "box and alphabet are text")
-        switches = (self.first, self.check_proofs)
-        require(all(isinstance(each, bool | None) for each in switches), "first and check_proofs are true or false")
-        require(isinstance(self.expected, str | os.PathLike | None), "expected names a CSV file")
+        for name, kind in _SINGLE.items():
+            require(isinstance(given := getattr(self, name), kind | None), f"{name} cannot be {given!r}")
         for seed in self.seeds or ():
             require_whole("seed", seed, 0)
         require_seconds("timeout", self.timeout)
@@ -66,7 +77,7 @@ class Suite:
         require_whole("sample", self.sample, 1)
 
     @classmethod
-    def of(cls, config: PathLike | None, choices: Mapping[str, Any]) -> Self:
+    def of(cls, config: PathLike | None, **choices: Any) -> Self:
         """Choices that are made overrule the file's."""
         made = {name: value for name, value in choices.items() if value is not None}
         return replace(cls() if config is None else cls._from_file(config), **made)
@@ -115,11 +126,12 @@ class Suite:
         return named
 
     def _instances(self) -> Iterator[Instance]:
+        how: Any = {name: getattr(self, name) for name in ReadingChoices.__annotations__}
         for each in self.instances or ():
             if isinstance(each, Puzzle):
                 yield Instance.alone(each.title, each)
             else:
-                yield from read_instances(each, self.sample, box=self.box, alphabet=self.alphabet)
+                yield from read_instances(each, self.sample, **how)
 
 
 def _backends(choice: BackendChoice) -> list[Backend]:

@@ -6,7 +6,7 @@ import shutil
 import sys
 
 import pytest
-from faulty import FalseUnsat, TooStrict
+from faulty import FalseUnsat, Segfaults, TooStrict
 from support import KILLER, SAMPLES, cut_short
 
 import gridproof as gp
@@ -163,6 +163,7 @@ def test_an_expected_cost(write):
         ("name,result\n", "line 1"),
         ("instance,status\nx,maybe\n", "line 2"),
         ("instance,status\nx,sat", "none"),
+        ("instance,status,Status\nbest,sat,unsat", "status comes twice"),
     ):
         with pytest.raises(gp.InputError, match=message):
             gp.compare([formula], backends=["rc2"], expected=write(text, "e.csv"))
@@ -244,4 +245,54 @@ time.sleep(600)"""
         lambda timeout: gp.compare([formula], backends=[backend], timeout=timeout),
         lambda each: each.runs[0]["solutions"],
     )
-    assert comparison.runs[0]["objective"] == 3
+    assert (comparison.runs[0]["status"], comparison.runs[0]["objective"]) == ("timeout", 3)
+
+
+def test_a_folders_own_results_are_what_it_expects(write, tmp_path):
+    instances, out = [write(WCNF, "best.wcnf"), "diagonals:3"], tmp_path / "out"
+    gp.compare(instances, backends=["rc2", "glucose4", Segfaults()], out=out)
+    again = gp.load_comparison(out, expected=out / "runs.csv")
+    assert not again.conflicts
+    assert [facts["expected"]["objective"] for facts in again.instances.values()] == [3, 6]
+    best = {(run["objective"], run["cost"]) for run in again.verdicts() if run["verdict"] == "optimal"}
+    assert best == {(5, 3), (6, None)}
+    for columns, figures, conflicts in (("cost", "3", 0), ("objective,cost", "5,", 0), ("cost", "5", 1)):
+        expected = write(f"instance,status,{columns}\nbest,optimal,{figures}", "e.csv")
+        assert len(gp.load_comparison(out, expected=expected).conflicts) == conflicts
+
+
+LEMMAS = "2 0\n0\n"
+
+
+@pytest.mark.parametrize(
+    ("proof", "status"),
+    [
+        (f"%RUPD32 2 4    \n{LEMMAS}", "impossible"),
+        (f"o proof DRUP\n{LEMMAS}", "impossible"),
+        ("o proof DRUP\nc a comment\r\nd 1 2 0\r\n0\r\n", "wrong"),
+        ("a\0", "wrong"),
+        ("o 1 1 2 0\na 5 2 0\na 6 0\nf 6 0\n", "unproved"),  # FRAT
+        ("o\2\2\4\0a\x0c\0", "unproved"),  # binary FRAT
+        ("5 2 0 1 2 0\n5 d 1 0\n6 0 5 3 4 0\n", "unproved"),  # LRAT
+        ("1 1 2 0 0\n5 2 0 1 2 0\n", "unproved"),  # a trace
+        ("pseudo-Boolean proof version 2.0\n", "unproved"),
+    ],
+)
+def test_only_a_proof_that_can_be_read_can_be_wrong(write, proof, status):
+    script = f"import sys\nopen(sys.argv[2], 'wb').write({proof.encode()!r})\nprint('s UNSATISFIABLE')"
+    backend = f"exec:{sys.executable} {write(script, 'solver.py')}"
+    assert gp.compare([write(UNSAT, "u.cnf")], backends=[backend], check_proofs=True).runs[0]["status"] == status
+
+
+def test_compare_takes_the_flags_that_its_messages_name(cli, write, tmp_path):
+    puzzle = write(json.dumps({"size": 4, "grid": [[{}] * 4] * 4, "wormhole": [{"cells": ["R1C1"]}]}), "odd.json")
+    arguments = ["compare", puzzle, "--backend", "glucose4", "--json", "--out", tmp_path / "out"]
+    assert "--ignore-rule" in cli(*arguments).err
+    assert cli(*arguments, "--ignore-rule", "wormhole").objects[0]["status"] == "multiple"
+
+
+def test_a_configuration_is_found_again_under_its_name(tmp_path):
+    names = ["cadical195[phase=0]", "short=cadical195[phase=0]", "glucose4"]
+    gp.compare(["diagonals:2"], backends=names, out=tmp_path)
+    runs = gp.compare(seeds=[1], out=tmp_path, extend=True).runs
+    assert sorted(run["backend"] for run in runs if run["seed"]) == ["cadical195[phase=0]", "glucose4", "short"]

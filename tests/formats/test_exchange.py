@@ -3,6 +3,7 @@
 import lzma
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -95,10 +96,10 @@ def test_version_1_still_decodes(suffix):
     assert decode(SAMPLES / f"model-v1.{suffix}", answer).solution.board == ("\\\\", "\\.")
 
 
-def outside(*command):
+def outside(*command, folder=None):
     if not shutil.which(command[0]):
         pytest.skip(f"{command[0]} is not installed")
-    return subprocess.run(list(map(str, command)), capture_output=True, text=True).stdout
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True, cwd=folder).stdout
 
 
 def clasp(model, answer):
@@ -117,7 +118,17 @@ def glpk_raw(model, answer):
     glpk(model, answer, "--write")
 
 
-LINEAR = [(".opb", clasp), *((suffix, solver) for suffix in (".lp", ".mps") for solver in (cbc, glpk, glpk_raw))]
+def highs_table(model, answer):
+    (options := answer.with_name("options")).write_text("write_solution_style=1\n")
+    outside("highs", "--options_file", options, "--solution_file", answer, model, folder=model.parent)
+
+
+def scip_log(model, answer):
+    answer.write_text(outside("scip", "-f", model))
+
+
+LINEAR = [(".opb", clasp), (".opb", scip_log), (".lp", scip_log), (".lp", highs_table)]
+LINEAR += [(suffix, solver) for suffix in (".lp", ".mps") for solver in (cbc, glpk, glpk_raw)]
 WITH_GIVENS = Diagonals(["/....", "..#..", ".....", "....\\"])
 
 
@@ -145,7 +156,7 @@ def test_other_solvers_answer_yes_or_no(tmp_path, suffix, solver, puzzle, status
     assert decode(model, answer).status == status
 
 
-@pytest.mark.parametrize(("suffix", "solver"), [(".wcnf", clasp), *LINEAR])
+@pytest.mark.parametrize(("suffix", "solver"), [(".wcnf", clasp), *(each for each in LINEAR if scip_log not in each)])
 def test_no_cut_off_answer_is_optimal_below_the_maximum(tmp_path, write, suffix, solver):
     encode(Diagonals.empty(3), model := tmp_path / f"model{suffix}")
     solver(model, answer := tmp_path / "answer.txt")
@@ -178,7 +189,7 @@ def v_line(literals):
 def test_an_optimum_needs_its_whole_model_and_its_cost(maxsat, write):
     model, literals = maxsat
     for cut in (v_line(literals[:20]), v_line(literals[:-1]), "v " + "0" * 60):
-        with pytest.raises(InputError, match=r"cut off|60 digits"):
+        with pytest.raises(InputError, match="cut off"):
             decode(model, write(f"s OPTIMUM FOUND\no 2\n{cut}"))
     with pytest.raises(WrongAnswer, match="gives the cost 1, but its model costs 2"):
         decode(model, write(f"s OPTIMUM FOUND\no 1\n{v_line(literals)}"))
@@ -214,6 +225,10 @@ def test_a_cp_sat_optimum_needs_its_solution_and_its_value(tmp_path, write):
     assert decode(model, write(within_gap)).status == "feasible"
 
 
+HIGHS_ROW = "Columns\n        0                   0            1            1               Integer     x1\n"
+SCIP_LOG = "feasible solution found by trivial heuristic, objective value 0.000000e+00\nSCIP Status        : "
+
+
 @pytest.mark.parametrize(
     ("text", "said"),
     [
@@ -224,6 +239,11 @@ def test_a_cp_sat_optimum_needs_its_solution_and_its_value(tmp_path, write):
         ("# Solution for model obj\n# Objective value = 1\nx1 1\nx2 0\n", "1 diagonal, feasible"),
         ("Optimal (within gap tolerance) - objective value 1\n  0 x1  1  1\n", "1 diagonal, feasible"),
         ("Stopped on time (no integer solution - continuous used) - objective value 1\n  0 x1  0.5  1\n", "unknown"),
+        (f"{HIGHS_ROW}Model status: Optimal\n\nObjective value: 1\n", "1 diagonal, optimal"),
+        (f"{HIGHS_ROW}Model status: Time limit reached\n\nObjective value: 1\n", "1 diagonal, feasible"),
+        ("Model status: Time limit reached\n\nObjective value: -inf\n", "unknown"),
+        (f"{SCIP_LOG}problem is solved [optimal solution found]\nobjective value: 1\nx1 1\n", "1 diagonal, optimal"),
+        (f"{SCIP_LOG}solving was interrupted [gap limit reached]\nobjective value: 1\nx1 1\n", "1 diagonal, feasible"),
     ],
 )
 def test_a_solution_file_claims_only_what_it_says(tmp_path, write, text, said):
@@ -231,6 +251,23 @@ def test_a_solution_file_claims_only_what_it_says(tmp_path, write, text, said):
     assert str(decode(model, write(text))) == said
     with pytest.raises(InputError, match="no integer"):
         decode(model, write("Optimal - objective value 1\n  0 x1  0.5  1\n  1 x2  0.5  1\n"))
+
+
+def test_an_opb_file_keeps_to_the_grammar_and_takes_a_solution_file(tmp_path, write):
+    encode(Diagonals.empty(1), model := tmp_path / "model.opb")
+    statements = [line for line in model.read_text().splitlines() if line[0] != "*"]
+    assert all(line.endswith(" ;") for line in statements) and statements[0].startswith("min: ")
+    answer = write("solution status: optimal solution found\nobjective value: -1\nx2   1 \t(obj:-1)\n")
+    assert str(decode(model, answer)) == "1 diagonal, optimal"
+
+
+def test_a_result_file_without_a_verdict(tmp_path, write):
+    """As Glucose 4.2.1 writes it. When it gives up, it leaves the file empty."""
+    encode(board := Diagonals.empty(1, target=1), model := tmp_path / "model.cnf")
+    assert decode(model, write("-1 2 0\n")).solution.board == ("/",)
+    for printed, written, status in (("s SATISFIABLE\nSAT", "-1 2 0", "feasible"), ("s INDETERMINATE", "", "unknown")):
+        script = write(f"import sys; print({printed!r}); open(sys.argv[2], 'w').write({written!r})", "solver.py")
+        assert solve(board, backend=f"exec:{sys.executable} {script} {{input}} {{output}}").status == status
 
 
 def test_a_model_counter_is_told_which_variables_to_count(tmp_path):

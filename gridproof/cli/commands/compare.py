@@ -13,7 +13,7 @@ from gridproof.comparison.running import compare
 from gridproof.errors import Interrupted, require
 
 _RUNS = ("instances", "backends", "encodings", "seeds", "first", "check_proofs", "extend", "config")
-_OTHERS = ("sample", "box", "alphabet", "timeout", "memory", "expected", "out", "jobs", "scheduler")
+_OTHERS = ("sample", "timeout", "memory", "expected", "out", "jobs", "scheduler")
 
 
 def declare(flag: flags.Flag) -> None:
@@ -25,7 +25,7 @@ def declare(flag: flags.Flag) -> None:
     flag("--seed", dest="seeds", action="append", type=int, metavar="N", help="repeat for more (default 0)")
     flag("--sample", type=int, metavar="N", help="take N instances of each file and folder")
     flag("--first", action="store_true", default=None, help="one solution, without settling uniqueness")
-    flag("--expected", metavar="FILE", help="CSV with the columns instance and status, and perhaps objective")
+    flag("--expected", metavar="FILE", help="CSV with the columns instance and status, and perhaps objective or cost")
     flag("--check-proofs", action="store_true", default=None, help="an UNSAT counts only if its DRAT proof checks")
     flag("--config", metavar="FILE", help="read these settings from TOML")
     flag("--out", default="comparison", metavar="DIR", help="where the runs are kept (default: comparison)")
@@ -60,4 +60,4 @@ def _comparison(arguments: Namespace) -> Comparison:
         return merge_comparisons(arguments.merge, arguments.out)
     if arguments.rebuild:
         return load_comparison(arguments.rebuild, rebuild=True, expected=arguments.expected)
-    return compare(progress=PROGRESS, **picked(arguments, *_RUNS, *_OTHERS))
+    return compare(progress=PROGRESS, **picked(arguments, *_RUNS, *_OTHERS), **flags.reading_choices(arguments))

@@ -41,8 +41,10 @@ def lines(comparison: Comparison) -> Iterator[str]:
     yield _OPENING
     for number, table in enumerate(_tables(comparison), 1):
         yield from table
-        yield from [r"\clearpage"] * (number % _TABLES_A_PAGE == 0)  # LaTeX holds back only so many
-    yield from [] if comparison.runs else ["No run is finished."]
+        if number % _TABLES_A_PAGE == 0:  # LaTeX holds back only so many
+            yield r"\clearpage"
+    if not comparison.runs:
+        yield "No run is finished."
     yield r"\gridproofend"
 
 
@@ -56,7 +58,7 @@ def _tables(comparison: Comparison) -> Iterator[Iterator[str]]:
     for family, members in groupby(sorted(instances, key=lambda row: row[1]), lambda row: row[1]):
         names, _, entries = zip(*members)
         columns = [(solver, own) for solver, own in zip(solvers, zip(*entries)) if set(own) != {None}]
-        for start in range(0, len(columns) * (len(names) <= MOST_INSTANCES), _SOLVERS_ACROSS):
+        for start in range(0, len(columns), _SOLVERS_ACROSS) if len(names) <= MOST_INSTANCES else ():
             heads, own = zip(*columns[start : start + _SOLVERS_ACROSS])
             rows = [[name, *map(_entry, each)] for name, each in zip(names, zip(*own))]
             yield _table(f"{family}: median time by instance.", "l" + "r" * len(heads), ["instance", *heads], rows)
@@ -72,7 +74,7 @@ def _table(caption: str, alignment: str, headings: Sequence[str], rows: Iterable
 
 def _row(cells: Sequence[str]) -> str:
     """Straight after a row's end, LaTeX would take a bracket or a star for an option."""
-    return "{}" * cells[0].startswith(("[", "*", "(")) + " & ".join(map(escaped, cells)) + r" \\"
+    return re.sub(r"^(?=[\[*(])", "{}", " & ".join(map(escaped, cells))) + r" \\"
 
 
 def _entry(entry: Entry) -> str:

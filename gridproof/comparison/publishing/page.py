@@ -108,5 +108,6 @@ def _provenance(comparison: Comparison) -> str:
 
 
 def _list(items: Sequence[str]) -> str:
-    shown = [*items[:_MOST_LISTED], *[f"and {len(items) - _MOST_LISTED:,} more"] * (len(items) > _MOST_LISTED)]
-    return "<ul>" + "".join(f"<li>{escape(item)}</li>" for item in shown) + "</ul>"
+    if len(items) > _MOST_LISTED:
+        items = [*items[:_MOST_LISTED], f"and {len(items) - _MOST_LISTED:,} more"]
+    return "<ul>" + "".join(f"<li>{escape(item)}</li>" for item in items) + "</ul>"
