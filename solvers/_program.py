@@ -14,7 +14,6 @@ from subprocess import DEVNULL, PIPE, CompletedProcess, Popen, TimeoutExpired
 
 from gridproof.errors import BackendError, InputError
 from gridproof.formats.models.answers import Answer, Verdict
-from gridproof.formats.models.format import TextFormat
 from gridproof.support.files import blaming, is_file
 
 INPUT, OUTPUT, SEED, PROOF = "{input}", "{output}", "{seed}", "{proof}"
@@ -75,16 +74,19 @@ def _stated_version(program: Path) -> str:
 
 
 def run_program(
-    words: Sequence[str], form: TextFormat, text: str, seed: int | None, deadline: float | None = None
+    words: Sequence[str], format_name: str, model: object, seed: int | None, deadline: float | None = None
 ) -> tuple[Answer, bytes]:
-    """Its answer to the model with this text, and its proof if the command asks for one.
+    """Its answer to the model, and its proof if the command asks for one.
 
     Just before a `deadline` it gets SIGTERM, at which an anytime solver prints its best model.
     """
+    from gridproof.formats.models.table import TEXT_FORMATS  # it loads every kind of puzzle
+
+    form = TEXT_FORMATS[format_name]
     with tempfile.TemporaryDirectory() as folder:
-        model, answer, proof = (Path(folder, name) for name in (f"model{form.suffix}", "answer.txt", "proof.drat"))
-        model.write_bytes(text.encode())
-        fillings = {INPUT: model, OUTPUT: answer, PROOF: proof, SEED: seed or 0}
+        file, answer, proof = (Path(folder, name) for name in (f"model{form.suffix}", "answer.txt", "proof.drat"))
+        file.write_text(text := form.text(model), newline="\n")
+        fillings = {INPUT: file, OUTPUT: answer, PROOF: proof, SEED: seed or 0}
         command = [re.sub(r"\{\w+\}", lambda place: str(fillings.get(place[0], place[0])), word) for word in words]
         ended, cut_short = _run(command, deadline)
         output = answer.read_text(errors="replace") if answer.exists() and answer.stat().st_size else ended.stdout

@@ -8,7 +8,6 @@ from pathlib import Path
 from gridproof.contracts import Ability, Backend, Question, Run, SatBackend, SearchBackend, Session
 from gridproof.errors import GaveUp, Stop, require
 from gridproof.formats.models.answers import Verdict
-from gridproof.formats.models.clauses import CnfFile, WcnfFile
 from gridproof.models.cnf import Cnf
 from gridproof.processes.process import Stopped
 from gridproof.puzzles.puzzle import Puzzle
@@ -72,7 +71,7 @@ class ProgramRun(Session):
         self._words, self._cnf, self._seed, self._proof = words, cnf, seed, b""
 
     def solve(self, assumptions: Sequence[int] = ()) -> Sequence[int] | None:
-        answer, self._proof = run_program(self._words, CnfFile(), CnfFile().text(self._cnf), self._seed)
+        answer, self._proof = run_program(self._words, "cnf", self._cnf, self._seed)
         if answer.verdict == Verdict.UNKNOWN:
             raise GaveUp("the program stopped without a verdict")
         return None if answer.verdict == Verdict.UNSATISFIABLE else answer.literals
@@ -94,9 +93,9 @@ class ExternalMaxSat(Command, SearchBackend):
         raise GaveUp("a MaxSAT solver needs something to maximise")
 
     def maximise(self, problem: Cnf, run: Run) -> None:
-        tally, form = problem.tallies[0], WcnfFile(header=self.mentions(OLD_WCNF))
+        tally, form = problem.tallies[0], "wcnf" if self.mentions(OLD_WCNF) else "wcnf2022"
         words = [word.replace(WCNF, INPUT).replace(OLD_WCNF, INPUT) for word in self.words]
-        answer, _ = run_program(words, form, form.text(problem), run.seed, run.deadline)
+        answer, _ = run_program(words, form, problem, run.seed, run.deadline)
         if answer.values is not None:
             run.found(answer.literals)
         if answer.verdict == Verdict.TIMEOUT:

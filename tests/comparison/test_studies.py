@@ -279,7 +279,9 @@ LEMMAS = "2 0\n0\n"
     ],
 )
 def test_only_a_proof_that_can_be_read_can_be_wrong(write, proof, status):
-    script = f"import sys\nopen(sys.argv[2], 'wb').write({proof.encode()!r})\nprint('s UNSATISFIABLE')"
+    script = (
+        f"import sys\nfor name in sys.argv[2:]: open(name, 'wb').write({proof.encode()!r})\nprint('s UNSATISFIABLE')"
+    )
     backend = f"exec:{sys.executable} {write(script, 'solver.py')}"
     assert gp.compare([write(UNSAT, "u.cnf")], backends=[backend], check_proofs=True).runs[0]["status"] == status
 

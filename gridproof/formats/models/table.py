@@ -2,21 +2,20 @@
 
 from gridproof.errors import InputError, lookup_failure, require
 from gridproof.formats.models.clauses import CnfFile, WcnfFile
-from gridproof.formats.models.format import ModelFormat
+from gridproof.formats.models.format import ModelFormat, TextFormat
 from gridproof.formats.models.linear import LpFile, MpsFile, OpbFile
 from gridproof.formats.models.protobuf import CpSatFile
 from gridproof.support.files import PathLike, ending
 
-FORMATS: dict[str, ModelFormat] = {
+TEXT_FORMATS: dict[str, TextFormat] = {
     "cnf": CnfFile(),
     "wcnf": WcnfFile(header=True),
     "wcnf2022": WcnfFile(header=False),
     "opb": OpbFile(),
     "lp": LpFile(),
     "mps": MpsFile(),
-    "pb": CpSatFile(".pb"),
-    "pbtxt": CpSatFile(".pbtxt"),
 }
+FORMATS: dict[str, ModelFormat] = {**TEXT_FORMATS, "pb": CpSatFile(".pb"), "pbtxt": CpSatFile(".pbtxt")}
 
 
 def by_ending(path: PathLike) -> ModelFormat | None:
