@@ -13,7 +13,8 @@ from typing import NamedTuple, Unpack
 from gridproof.errors import InputError, require
 from gridproof.formats.boards import is_range, looks_like_board, read_boards
 from gridproof.formats.dimacs import read_formula
-from gridproof.formats.sudoku.sources import ReadingChoices, name_of, readable_batches
+from gridproof.formats.sudoku.sources import ReadingChoices as ReadingChoices
+from gridproof.formats.sudoku.sources import name_of, readable_batches
 from gridproof.puzzles.kinds import kinds
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.support.files import PathLike, blaming, ending, is_file, reading

@@ -20,7 +20,7 @@ from gridproof.comparison.suite import BackendChoice, Suite
 from gridproof.contracts import Encoder
 from gridproof.engine.options import Options
 from gridproof.errors import InputError, Interrupted, require
-from gridproof.formats.sudoku.sources import ReadingChoices
+from gridproof.instances import ReadingChoices
 from gridproof.processes import pool
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.support.files import PathLike

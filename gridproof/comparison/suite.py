@@ -11,8 +11,7 @@ from gridproof.contracts import Backend, Encoder
 from gridproof.engine import catalog
 from gridproof.engine.options import parse_memory
 from gridproof.errors import InputError, lookup_failure, require, require_seconds, require_whole
-from gridproof.formats.sudoku.sources import ReadingChoices
-from gridproof.instances import Instance, built_in_suite, read_instances
+from gridproof.instances import Instance, ReadingChoices, built_in_suite, read_instances
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.support.files import PathLike, read_text
 from gridproof.support.stored import require_keys
