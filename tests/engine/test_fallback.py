@@ -34,7 +34,7 @@ def failures(monkeypatch):
     monkeypatch.setattr(pool, "run", run_unless_compiled)
     monkeypatch.setattr(Bitboard, "load", load)
     monkeypatch.setattr(Bitmask, "load", load)
-    monkeypatch.setattr(waiting, "_told", set())
+    monkeypatch.setattr(waiting, "_given", set())
     yield failed
     fallback.FAILED.clear()
 
