@@ -4,12 +4,10 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 
 from gridproof.contracts import Encoder
-from gridproof.puzzles.diagonals import BACKSLASH, SLASH, Diagonals, SymmetricLayouts
+from gridproof.puzzles.diagonals import BACKSLASH, MAX_MODELLED_CELLS, SLASH, Diagonals, SymmetricLayouts
 
 Diagonal = tuple[int, int]  # cell, value
 Point = tuple[int, int]  # line, column
-
-MAX_CELLS = 10_000
 
 
 class DiagonalsEncoder(Encoder):
@@ -19,8 +17,8 @@ class DiagonalsEncoder(Encoder):
         return frozenset({SymmetricLayouts.RULE})
 
     def refusal(self, puzzle: Diagonals) -> str | None:
-        too_large = puzzle.rows * puzzle.columns > MAX_CELLS
-        return f"a model is limited to boards of {MAX_CELLS:,} cells" if too_large else None
+        too_large = puzzle.rows * puzzle.columns > MAX_MODELLED_CELLS
+        return f"a model is limited to boards of {MAX_MODELLED_CELLS:,} cells" if too_large else None
 
 
 def diagonals(puzzle: Diagonals) -> list[Diagonal]:

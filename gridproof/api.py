@@ -2,32 +2,39 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
 
 from gridproof.engine import task
 from gridproof.engine.crosscheck import solve_checked
 from gridproof.engine.options import Options, SolveChoices
-from gridproof.errors import require
 from gridproof.processes import pool
 from gridproof.processes.signals import heeded_at_first, heeding_ctrl_c
-from gridproof.puzzles.puzzle import Puzzle
+from gridproof.puzzles.puzzle import Puzzle, as_puzzle
 from gridproof.result import Result
 from gridproof.support.files import PathLike, require_apart, require_writable
 
 if TYPE_CHECKING:
     from gridproof.formats.sudoku.batches import BoxShape
+    from gridproof.modelling import Model
+    from gridproof.puzzles.model import ModelPuzzle
 
 P = TypeVar("P", bound=Puzzle)
 
 
+@overload
+def solve(puzzle: P, *, certificate: PathLike | None = None, **choices: Unpack[SolveChoices]) -> Result[P]: ...
+@overload
+def solve(
+    puzzle: "Model", *, certificate: PathLike | None = None, **choices: Unpack[SolveChoices]
+) -> "Result[ModelPuzzle]": ...
 @heeding_ctrl_c()
-def solve(puzzle: P, *, certificate: PathLike | None = None, **choices: Unpack[SolveChoices]) -> Result[P]:
+def solve(puzzle: Any, *, certificate: PathLike | None = None, **choices: Unpack[SolveChoices]) -> Result[Any]:
     """Find the maximum or meet the target on a board; solve a Sudoku and settle whether it is unique.
 
     `first` stops at one solution, `count` counts them and `every` lists them, the last two up to `limit`.
     docs/python.md describes the other choices. Ctrl-C raises `Interrupted`, which holds the result so far.
     """
-    require(isinstance(puzzle, Puzzle), "solve takes a puzzle, such as a Sudoku; for text use read_sudoku")
+    puzzle = as_puzzle(puzzle, "solve")
     options = Options.of(choices, resident=certificate is None)  # a proof takes a SAT solver anyway
     pool.start_early(task.__name__)
     plan = options.plan(puzzle)
@@ -45,7 +52,7 @@ def solve(puzzle: P, *, certificate: PathLike | None = None, **choices: Unpack[S
 
 @heeding_ctrl_c()
 def solve_many(
-    puzzles: PathLike | Iterable[Puzzle],
+    puzzles: "PathLike | Iterable[Puzzle | Model]",
     *,
     box: "BoxShape | None" = None,
     alphabet: str | None = None,

@@ -114,8 +114,10 @@ class Encoder(ABC):
     """Turns one kind of puzzle into a model, and knows no solver."""
 
     name: str
+    #: A kind of puzzle, or "model" for every kind that has one.
     kind: str
-    #: What a backend must take: "cnf", or some of "linear", "at-most-one" and "all-different".
+    #: What a backend must take: "cnf", or some of "linear", "at-most-one", "all-different", "table", "automaton"
+    #: and "enforcement".
     needs: frozenset[str] = frozenset({"cnf"})
     #: Selected as `name:variant`. The first is the default.
     variants: Sequence[str] = ()

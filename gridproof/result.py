@@ -31,6 +31,7 @@ class Result(Generic[P]):
     `count` is set if a count or a listing was asked for, and is a lower bound unless `complete`.
     `stopped` names the limit that left the question open: timeout, memory, effort or interrupt.
     `caveats` are those of the `notes` that say where the result is less than was asked for.
+    A model that minimises has a `lower_bound` in place of the `upper_bound`.
     """
 
     puzzle: P
@@ -48,6 +49,7 @@ class Result(Generic[P]):
     statistics: Mapping[str, float] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     caveats: tuple[str, ...] = ()
+    lower_bound: int | None = None
 
     @property
     def solutions(self) -> list[P]:
@@ -59,9 +61,24 @@ class Result(Generic[P]):
 
     @property
     def objective(self) -> int | None:
-        """The value of the solution, if the puzzle maximises or has a target."""
+        """The value of the solution, if the puzzle has an objective."""
+        return None if (score := self.score) is None else self.puzzle.objective_scale.objective(score)
+
+    @property
+    def score(self) -> int | None:
+        """The `objective` as solvers see it: never negative, and the higher the better."""
         has_objective = self.puzzle.maximises or self.puzzle.objective_target is not None
         return self.puzzle.objective_value(self.found[0]) if self.found and has_objective else None
+
+    @property
+    def score_bound(self) -> int | None:
+        """No `score` is higher."""
+        bound = self.lower_bound if self.upper_bound is None else self.upper_bound
+        return None if bound is None else self.puzzle.objective_scale.score(bound)
+
+    def with_score_bound(self, bound: int | None) -> Self:
+        bounds: dict[str, Any] = self.puzzle.objective_scale.bounds(bound)
+        return replace(self, **bounds)
 
     @property
     def diagonals(self) -> int | None:
@@ -76,7 +93,7 @@ class Result(Generic[P]):
 
     def to_json(self) -> dict[str, Any]:
         """The object that `--json` prints."""
-        fields = self.puzzle.json_fields(str(self.status), next(iter(self.found), None), self.upper_bound)
+        fields = self.puzzle.json_fields(str(self.status), next(iter(self.found), None), self.score_bound)
         if self.count is not None:
             fields |= {"count": str(self.count), "complete": self.complete}
         return fields | {
@@ -91,9 +108,12 @@ class Result(Generic[P]):
     def __str__(self) -> str:
         facts = [str(self.status)]
         if self.objective is not None:
-            facts.insert(0, plural(self.objective, self.puzzle.objective_noun))
-        if self.puzzle.maximises and self.status != Status.OPTIMAL and self.upper_bound is not None:
-            facts.append(f"at most {self.upper_bound}")
+            noun = self.puzzle.objective_noun
+            facts.insert(
+                0, f"objective {self.objective}" if self.puzzle.kind == "model" else plural(self.objective, noun)
+            )
+        if self.puzzle.maximises and self.status != Status.OPTIMAL and self.score_bound is not None:
+            facts.append(f"at least {self.lower_bound}" if self.upper_bound is None else f"at most {self.upper_bound}")
         if self.count is not None:
             number = ("" if self.complete else "at least ") + plural(self.count, self.puzzle.solution_noun)
             facts.append(number if self.count or self.complete else "not counted")

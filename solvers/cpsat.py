@@ -20,12 +20,13 @@ _RESERVED = {
 #: Each of these starts the parallel search, which enumerates wrongly.
 _PARALLEL = ("interleave_search", "subsolvers", "filter_subsolvers", "use_lns_only", "use_ls_only")
 _FINISHED = ("OPTIMAL", "INFEASIBLE")
+_MOST_REPEATS = 200
 _GAVE_UP = "CP-SAT stopped at a limit of its own"
 
 
 class CpSat(SearchBackend):
     name = "cpsat"
-    takes = frozenset({"linear", "at-most-one", "all-different"})
+    takes = frozenset({"linear", "at-most-one", "all-different", "table", "automaton", "enforcement"})
     abilities = frozenset({Ability.MAXIMISE, Ability.LIST, Ability.SEEDS})
     distribution = "ortools"
 
@@ -124,24 +125,41 @@ def _model(problem: Cp, run: Run) -> Any:
 
 
 def _enumerate(solver: Any, model: Any, problem: Cp, limit: int | None, run: Run) -> None:
+    """Solutions that differ only in helper variables are one. If those come too often, forbid them and start again."""
     solver.parameters.enumerate_all_solutions = limit != 1
     seen: set[tuple[int, ...]] = set()
+    forbidden: set[tuple[int, ...]] = set()
+    repeats = 0
+
+    def is_repeating() -> bool:
+        return repeats > _MOST_REPEATS + len(seen)
 
     def report(values: list[int]) -> None:
-        # Solutions that differ only in helper variables are one solution.
-        if (primary := tuple(values[v] for v in problem.primary)) not in seen and len(seen) != limit:
+        nonlocal repeats
+        if (primary := tuple(values[v] for v in problem.primary)) in seen:
+            repeats += 1
+        elif len(seen) != limit:
             seen.add(primary)
             run.found(values)
-        if len(seen) == limit:
+        if len(seen) == limit or is_repeating():
             solver.stop_search()
 
-    if _search(solver, model, run, report) not in _FINISHED and len(seen) != limit:
-        raise GaveUp(_GAVE_UP)
+    while _search(solver, model, run, report) not in _FINISHED and len(seen) != limit:
+        if not is_repeating():
+            raise GaveUp(_GAVE_UP)
+        if not problem.primary:
+            return
+        model.add_forbidden_assignments(_primary(model, problem), sorted(seen - forbidden))
+        forbidden, repeats = set(seen), 0
+
+
+def _primary(model: Any, problem: Cp) -> list[Any]:
+    return list(map(model.get_int_var_from_proto_index, problem.primary))
 
 
 def _one_by_one(solver: Any, model: Any, problem: Cp, limit: int | None, run: Run) -> None:
     """Forbid each solution and solve again, which is sound with any number of workers."""
-    primary, found = list(map(model.get_int_var_from_proto_index, problem.primary)), 0
+    primary, found = _primary(model, problem), 0
     while found != limit and (status := _search(solver, model, run, lambda values: None)) != "INFEASIBLE":
         if status not in ("OPTIMAL", "FEASIBLE"):
             raise GaveUp(_GAVE_UP)

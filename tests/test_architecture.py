@@ -26,6 +26,7 @@ LAYERS = [
     "rules",
     "models",
     "puzzles",
+    "modelling",
     "processes",
     "kernels",
     "support",

@@ -125,11 +125,13 @@ def _verdict(reader: archive.Reader, number: int, extract: PathLike | None, thre
         claim = reader.claim(number)
         check(claim, lambda name: reader.read(f"{number}/{name}"), threads)
     except Refused as refusal:
-        stated = None if claim is None else Result(claim.puzzle, claim.status, upper_bound=claim.upper_bound)
+        stated = None if claim is None else Result(claim.puzzle, claim.status).with_score_bound(claim.upper_bound)
         return Verdict(False, stated, reason=f"claim {number}: {refusal}")
     if extract is not None and claim.proof == Proof.DRAT:
         _extract(claim, reader.read(f"{number}/{DRAT_FILE}"), make_folder(extract) / str(number))
-    proved = Result(claim.puzzle, claim.status, claim.witnesses, claim.upper_bound, evidence="certified")
+    proved = Result(claim.puzzle, claim.status, claim.witnesses, evidence="certified").with_score_bound(
+        claim.upper_bound
+    )
     return Verdict(True, proved, claim.proof, trusted(claim.proof))
 
 

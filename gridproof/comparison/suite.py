@@ -12,7 +12,8 @@ from gridproof.engine import catalog
 from gridproof.engine.options import parse_memory
 from gridproof.errors import InputError, lookup_failure, require, require_seconds, require_whole
 from gridproof.instances import Instance, ReadingChoices, built_in_suite, read_instances
-from gridproof.puzzles.puzzle import Puzzle
+from gridproof.modelling import Model
+from gridproof.puzzles.puzzle import Puzzle, as_puzzle
 from gridproof.support.files import PathLike, read_text
 from gridproof.support.stored import require_keys
 
@@ -127,8 +128,9 @@ class Suite:
     def _instances(self) -> Iterator[Instance]:
         how: Any = {name: getattr(self, name) for name in ReadingChoices.__annotations__}
         for each in self.instances or ():
-            if isinstance(each, Puzzle):
-                yield Instance.alone(each.title, each)
+            if isinstance(each, Puzzle | Model):
+                puzzle = as_puzzle(each, "compare")
+                yield Instance.alone(puzzle.title, puzzle)
             else:
                 yield from read_instances(each, self.sample, **how)
 

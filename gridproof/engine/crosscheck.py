@@ -63,7 +63,7 @@ def confirmed(result: Result[P], second: Result[P]) -> Result[P]:
 def contradicts(witness: Result[P], claim: Result[P]) -> bool:
     """Whether what one result found is something that the other rules out."""
     if witness.puzzle.maximises and claim.status != Status.IMPOSSIBLE:
-        if claim.upper_bound is not None and (witness.objective or 0) > claim.upper_bound:
+        if claim.score_bound is not None and (witness.score or 0) > claim.score_bound:
             return True
         if witness.status != Status.OPTIMAL:
             return False

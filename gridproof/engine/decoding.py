@@ -41,7 +41,7 @@ def decode(model: PathLike, answer: PathLike) -> Result[Any]:
         raise WrongAnswer(
             f"{name} gives the optimum {said.objective + 0:g}, but its {puzzle.solution_noun} has {worth}"
         )
-    return replace(result, status=Status.OPTIMAL, upper_bound=value)
+    return replace(result, status=Status.OPTIMAL).with_score_bound(value)
 
 
 def _checked_solution(legend: Legend, values: Mapping[int, int]) -> bytes:

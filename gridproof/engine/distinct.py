@@ -53,7 +53,7 @@ def _from_what_was_seen(whole: Result[P], order: int, limit: int | None) -> Resu
 def _symmetric_counts(whole: Result[Any], options: Options, solve: Solve) -> Iterator[Result[Any]]:
     """For each symmetry but the identity, the solutions that it leaves as they are."""
     puzzle, start = whole.puzzle, time.monotonic() - whole.seconds
-    counted = puzzle.with_objective_target(whole.objective) if puzzle.maximises else puzzle
+    counted = puzzle.with_objective_target(whole.score) if puzzle.maximises else puzzle
     options = replace(options, backend="auto", encoding=None, checkpoint=None, limit=None)
     for part in counted.symmetric_parts():
         left = options.timeout and max(options.timeout - (time.monotonic() - start), 1e-3)

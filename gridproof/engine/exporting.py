@@ -1,5 +1,7 @@
 """`encode`: the model that the built-in backends solve, as a file."""
 
+from typing import TYPE_CHECKING
+
 from gridproof.contracts import Encoder
 from gridproof.engine import catalog, pairing
 from gridproof.engine.translation import translate
@@ -7,19 +9,22 @@ from gridproof.errors import InputError, require
 from gridproof.formats.models.legend import Legend
 from gridproof.formats.models.table import format_for
 from gridproof.puzzles.kinds import to_stored
-from gridproof.puzzles.puzzle import Puzzle
+from gridproof.puzzles.puzzle import Puzzle, as_puzzle
 from gridproof.support.files import PathLike, replacing, require_writable
+
+if TYPE_CHECKING:
+    from gridproof.modelling import Model
 
 
 def encode(
-    puzzle: Puzzle, path: PathLike, *, encoding: str | Encoder | None = None, format: str | None = None
+    puzzle: "Puzzle | Model", path: PathLike, *, encoding: str | Encoder | None = None, format: str | None = None
 ) -> tuple[int, int]:
     """Write a .cnf, .wcnf, .opb, .lp, .mps, .pb or .pbtxt file, and return the model's variables and constraints.
 
     The ending picks the format. `format="wcnf2022"` asks for the WCNF that has no header.
     """
     written = format_for(path, format)
-    require(isinstance(puzzle, Puzzle), f"encode takes a puzzle, not {type(puzzle).__name__}")
+    puzzle = as_puzzle(puzzle, "encode")
     to_stored(puzzle)  # a kind that cannot be stored refuses before the work
     if refusal := written.refusal(puzzle.maximises):
         raise InputError(refusal)

@@ -47,6 +47,7 @@ class Ledger:
         self.statistics: Counter[str] = Counter()
         self.size: dict[str, int] = {}
         self._activity = ""
+        self._first_showing: dict[bytes, bytes] = {}
         self._lock = threading.Lock()
 
     @property
@@ -102,11 +103,15 @@ class Ledger:
         start = time.perf_counter()
         if fault := first_fault(self.puzzle, solution):
             raise WrongAnswer(fault)
+        shown = self.puzzle.shown_part(solution)
+        if shown != solution and not self.puzzle.maximises:  # those that differ only in hidden cells are one
+            solution = self._first_showing.setdefault(shown, solution)
         if self.puzzle.maximises:
             value = self.puzzle.objective_value(solution)
             if self.best_value is None or value > self.best_value:
                 self._require_below(self.bound, value, None if self.prover == reports.plan else self.prover)
                 self.best, self.best_value, self.finder = solution, value, reports.plan
+                self._first_showing = {shown: solution}
         elif solution in reports.found:
             raise WrongAnswer("it gave the same solution twice")
         elif len(self.found) >= min(MAX_SOLUTIONS, MAX_KEPT_CELLS // max(len(solution), 1)):

@@ -13,7 +13,7 @@ def pair(
     puzzle: Puzzle, question: Question, backend: Backend, encoding: Encoding | None, needs: Iterable[Ability] = ()
 ) -> Plan:
     """The plan for this backend, or an error that says why there is none."""
-    if encoding is None and puzzle.kind not in backend.takes:
+    if encoding is None and puzzle.forms.isdisjoint(backend.takes):
         encoding = default_encoding(puzzle, backend.takes)
         require(encoding, f"{backend.name} cannot solve a {puzzle.kind} instance")
     if encoding:
@@ -29,19 +29,20 @@ def pair(
 
 def default_encoding(puzzle: Puzzle, takes: frozenset[str]) -> Encoding | None:
     """One that would refuse the puzzle comes only if all would, so that its refusal can be shown."""
-    fitting = [
-        encoder
-        for encoder in catalog.encoders().values()
-        if encoder.kind == puzzle.kind and encoder.needs <= takes and encoder.keeps_every_solution
-    ]
-    fitting.sort(key=lambda encoder: -encoder.rank)
-    willing = (each for each in fitting if not _unknown_rules(each, puzzle) and not each.refusal(puzzle))
-    return catalog.find_encoding(next(willing, fitting[0])) if fitting else None
+    kept = (each for each in catalog.encoders().values() if each.kind in puzzle.forms and each.keeps_every_solution)
+    # An encoder that makes just what is taken comes before one whose formula has to be converted.
+    ranked = sorted(kept, key=lambda encoder: (not encoder.needs <= takes, -encoder.rank))
+    fitted = (catalog.find_encoding(encoder).fitted_to(takes) for encoder in ranked)
+    fitting = [encoding for encoding in fitted if encoding.encoder.needs <= takes]
+    willing = (
+        each for each in fitting if not _unknown_rules(each.encoder, puzzle) and not each.encoder.refusal(puzzle)
+    )
+    return next(willing, fitting[0]) if fitting else None
 
 
 def require_fit(encoding: Encoding, puzzle: Puzzle) -> None:
     encoder = encoding.encoder
-    require(encoder.kind == puzzle.kind, f"the encoding {encoder.name} is for {encoder.kind}, not {puzzle.kind}")
+    require(encoder.kind in puzzle.forms, f"the encoding {encoder.name} is for {encoder.kind}, not {puzzle.kind}")
     _require_rules(f"the encoding {encoder.name}", encoder, puzzle)
     if refusal := encoder.refusal(puzzle):
         raise InputError(f"the encoding {encoder.name} cannot do this: {refusal}")

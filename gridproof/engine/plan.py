@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from gridproof.contracts import Backend, Encoder, Question
+from gridproof.models.cnf import Cnf
+from gridproof.models.cp import Cp
 
 
 @dataclass(frozen=True)
@@ -20,11 +22,34 @@ class Encoding:
         return self.encoder.name if is_default else f"{self.encoder.name}:{self.variant}"
 
     def fitted_to(self, takes: frozenset[str]) -> "Encoding":
-        """Its twin if only that is a model of a kind that is taken. A variant belongs to this encoder alone."""
+        """The same encoding as a model of a kind that is taken: its twin, or else its clauses as linear rows."""
         own, twin = self.encoder, self.encoder.twin
-        if twin and not own.needs <= takes and twin.needs <= takes and self.name == own.name:
+        if own.needs <= takes:
+            return self
+        if twin and twin.needs <= takes and self.name == own.name:  # a variant belongs to this encoder alone
             return Encoding(twin, next(iter(twin.variants), ""))
-        return self
+        return Encoding(Linearised(own), self.variant) if "cnf" in own.needs and "linear" in takes else self
+
+
+class Linearised(Encoder):
+    """An encoder of CNF, for the solvers that take linear rows."""
+
+    needs = frozenset({"linear"})
+
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder, self.name, self.kind = encoder, encoder.name, encoder.kind
+        self.variants, self.keeps_every_solution = encoder.variants, encoder.keeps_every_solution
+
+    def encode(self, puzzle: Any, variant: str) -> Cp:
+        from gridproof.models.to_linear import cnf_as_linear
+
+        return cnf_as_linear(cast(Cnf, self._encoder.encode(puzzle, variant)))
+
+    def honours(self, puzzle: Any) -> frozenset[str]:
+        return self._encoder.honours(puzzle)
+
+    def refusal(self, puzzle: Any) -> str | None:
+        return self._encoder.refusal(puzzle)
 
 
 class Turn(NamedTuple):

@@ -27,8 +27,8 @@ def maximise(backend: SatBackend, cnf: Cnf, run: Run) -> None:
             continue
         run.found(model)
         true = set(model)  # a variable that the model leaves out is false
-        holding = sum((abs(literal) in true) == (literal > 0) for literal in tally.literals)
-        best = (tally.constant - holding) // tally.scale
+        holding = (literal for literal in tally.literals if (abs(literal) in true) == (literal > 0))
+        best = (tally.constant - sum(cnf.weights.get(literal, 1) for literal in holding)) // tally.scale
         if best < wanted:
             raise WrongAnswer(f"asked for at least {wanted}, it gave {best}")
 

@@ -83,7 +83,6 @@ def _result(puzzle: P, plan: Plan, ledger: Ledger, ending: Ending, options: Opti
         puzzle,
         conclusion.status,
         found=found or (() if ledger.best is None else (ledger.best,)),
-        upper_bound=puzzle.bound_if_impossible if conclusion.status == Status.IMPOSSIBLE else conclusion.upper_bound,
         count=conclusion.number if options.count or options.every else None,
         complete=conclusion.complete,
         stopped=stopped and stopped.value,
@@ -94,7 +93,8 @@ def _result(puzzle: P, plan: Plan, ledger: Ledger, ending: Ending, options: Opti
         statistics={**ledger.statistics, **ledger.size},
         notes=notes,
     )
-    return _with_caveats(result)
+    bound = puzzle.bound_if_impossible if conclusion.status == Status.IMPOSSIBLE else conclusion.upper_bound
+    return _with_caveats(result.with_score_bound(bound))
 
 
 def _with_caveats(result: Result[P]) -> Result[P]:

@@ -14,11 +14,10 @@ from gridproof.engine.crosscheck import solve_checked
 from gridproof.engine.fallback import with_fallback
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
-from gridproof.errors import require
 from gridproof.processes import pool
 from gridproof.processes.process import Stopped
 from gridproof.puzzles.batch import BATCH_CELLS, Batch
-from gridproof.puzzles.puzzle import Puzzle
+from gridproof.puzzles.puzzle import Puzzle, as_puzzle
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import Result, Status
 
@@ -104,12 +103,11 @@ def batched(puzzles: Iterable[Any]) -> Iterator[Piece]:
     """Gather the neighbours that share a batch key."""
 
     def key_and_size(puzzle: Puzzle) -> tuple[Any, int]:
-        require(isinstance(puzzle, Puzzle), f"expected a puzzle, not {type(puzzle).__name__}")
         return puzzle.batch_key, len(puzzle.givens)
 
-    for (key, cells), group in groupby(puzzles, key_and_size):
+    for (key, cells), group in groupby((as_puzzle(each, "solve_many") for each in puzzles), key_and_size):
         while key is not None and (some := list(islice(group, BATCH_CELLS // cells))):
-            yield Batch.of(some)
+            yield Batch.of(cast(Any, some))
         yield from group
 
 

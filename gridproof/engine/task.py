@@ -61,7 +61,7 @@ def attempt(plan: Plan, puzzle: Puzzle, question: Question, settings: Run, secon
     else:
         assert isinstance(backend, SearchBackend)
         if isinstance(model, Cnf):
-            model = search.seeded(backend, model, run)
+            model = search.seeded(backend, model if "weights" in backend.takes else model.unweighted(), run)
         if model:
             run.size(*model.size)
         if puzzle.maximises:

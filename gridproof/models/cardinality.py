@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from itertools import combinations, product
 
 from gridproof.models.cnf import Cnf, Table
+from gridproof.models.sums import Unary, sum_between
 
 AT_MOST_ONE = ("mixed", "pairwise", "seqcounter", "ladder", "bitwise")
 COUNTERS = ("tiled", "totalizer", "mtotalizer", "kmtotalizer", "seqcounter", "sortnetwrk", "cardnetwrk")
 
 #: `mixed` is pairwise up to this many literals, where that propagates best and is still small.
-_PAIRWISE_UP_TO = 16
+PAIRWISE_UP_TO = 16
 
 
 def at_most_one(cnf: Cnf, literals: Sequence[int], method: str = "mixed") -> None:
     if method == "mixed":
-        method = "pairwise" if len(literals) <= _PAIRWISE_UP_TO else "seqcounter"
+        method = "pairwise" if len(literals) <= PAIRWISE_UP_TO else "seqcounter"
     if method == "pairwise":
         cnf.clauses += ([-a, -b] for a, b in combinations(literals, 2))
     else:
@@ -42,6 +43,8 @@ def at_most(cnf: Cnf, literals: Sequence[int], most: int, method: str) -> None:
 
 def at_least_value(cnf: Cnf, value: int) -> Cnf:
     """A copy that demands this much of the objective, through every tally."""
+    if _is_weighted(cnf):
+        return _with_cost(cnf, 0, cnf.tallies[0].budget(value))
     bounded = cnf.copy()
     budgets = [tally.budget(value) for tally in cnf.tallies]
     if min(budgets) < 0:
@@ -64,6 +67,8 @@ def at_least_value(cnf: Cnf, value: int) -> Cnf:
 
 def exactly_value(cnf: Cnf, value: int) -> Cnf:
     """A copy that demands exactly this much. To rule out more, the first tally is enough."""
+    if _is_weighted(cnf):
+        return _with_cost(cnf, cnf.tallies[0].budget(value), cnf.tallies[0].budget(value))
     bounded, tally = at_least_value(cnf, value), cnf.tallies[0]
     literals, least = tally.literals, tally.budget(value)
     if 0 < least <= len(literals) // 2:
@@ -71,6 +76,18 @@ def exactly_value(cnf: Cnf, value: int) -> Cnf:
     else:
         method = "kmtotalizer" if cnf.counter == "tiled" else cnf.counter
         at_most(bounded, [-literal for literal in literals], len(literals) - least, method)
+    return bounded
+
+
+def _is_weighted(cnf: Cnf) -> bool:
+    """A constant objective goes the same way, since no counter takes an empty list."""
+    return bool(cnf.weights) or not cnf.tallies[0].literals
+
+
+def _with_cost(cnf: Cnf, low: int, high: int) -> Cnf:
+    bounded = cnf.copy()
+    costs = [Unary((0, cnf.weights.get(literal, 1)), [literal]) for literal in cnf.tallies[0].literals]
+    sum_between(bounded, costs, low, high)
     return bounded
 
 

@@ -4,8 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
+from gridproof.errors import require
+
 Key = TypeVar("Key")
 Table = tuple[tuple[int, ...], ...]
+
+_MOST_REPEATS = 10_000
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,15 @@ class Cnf:
     def copy(self) -> Self:
         """A formula that can gain clauses without changing this one."""
         return replace(self, clauses=list(self.clauses))
+
+    def unweighted(self) -> Self:
+        """The same formula, with each literal of the objective repeated in place of its weight."""
+        if not self.weights:
+            return self
+        first, *others = self.tallies
+        require(sum(self.weights.values()) <= _MOST_REPEATS, "its weights are too large for a backend that takes none")
+        repeated = tuple(literal for literal in first.literals for _ in range(self.weights.get(literal, 1)))
+        return replace(self, tallies=[replace(first, tables=[(repeated,)]), *others], weights={})
 
     def read(self, model: Iterable[int]) -> list[tuple[int, int]]:
         """The (cell, value) pairs that a model's true literals choose."""

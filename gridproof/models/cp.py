@@ -1,4 +1,4 @@
-"""Constraint models: bounded integers, three kinds of constraint and one linear objective."""
+"""Constraint models: bounded integers, a few kinds of constraint and one linear objective."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +11,30 @@ class Linear(NamedTuple):
     terms: Mapping[int, int]
     low: int
     high: int
+
+
+class Enforced(NamedTuple):
+    """The row holds where each literal of `when` does. A literal is a 0/1 variable v, or ~v for its opposite."""
+
+    row: Linear
+    when: Sequence[int]
+
+
+class Table(NamedTuple):
+    """The variables are one of the rows, of which there is at least one, where each literal of `when` holds."""
+
+    variables: Sequence[int]
+    rows: Sequence[tuple[int, ...]]
+    when: Sequence[int] = ()
+
+
+class Automaton(NamedTuple):
+    """The variables lead from state 0 to `final` by the moves (state, value, next state), where `when` holds."""
+
+    variables: Sequence[int]
+    moves: Sequence[tuple[int, int, int]]
+    final: int
+    when: Sequence[int] = ()
 
 
 @dataclass
@@ -30,10 +54,15 @@ class Cp:
     objective: dict[int, int] | None = None
     offset: int = 0
     hidden: dict[int, tuple[int, int | None]] = field(default_factory=dict)
+    #: Only a backend that takes "table", "automaton" and "enforcement" meets these.
+    tables: list[Table] = field(default_factory=list)
+    automata: list[Automaton] = field(default_factory=list)
+    enforced: list[Enforced] = field(default_factory=list)
 
     @property
     def size(self) -> tuple[int, int]:
-        return len(self.bounds), len(self.linear) + len(self.at_most_one) + len(self.all_different)
+        kinds = self.linear, self.at_most_one, self.all_different, self.tables, self.automata, self.enforced
+        return len(self.bounds), sum(len(each) for each in kinds)
 
     def new(self, low: int = 0, high: int = 1) -> int:
         self.bounds.append((low, high))

@@ -1,53 +1,75 @@
-"""The sums that houses imply: some houses, less the cages that nearly cover them, leave a few cells of known sum."""
+"""The sums that houses imply: some houses, less the sums that nearly cover them, leave a few cells of known sum.
+
+A house is a `Distinct` with as many variables as values, as a Sudoku's rows, columns and boxes are.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
-from gridproof.puzzles.sudoku import Sudoku
-from gridproof.puzzles.variants.primitives import DistinctSum, Primitive, Sum
-
-Known = DistinctSum | Sum
+from gridproof.modelling.flat import Distinct, FlatModel, Linear
 
 #: A longer sum that strays over several houses rules out too little to repay its size.
 _MOST_CELLS = 6
+#: The areas grow with the cube of the houses. A 16x16 Sudoku has 48 of them, before its rules add any.
+_MOST_HOUSES = 80
 
 
-def implied_sums(puzzle: Sudoku, primitives: Iterable[Primitive]) -> dict[Sum, list[Known]]:
-    """Each with the primitives that it follows from, beside the houses."""
-    sums = (each for each in primitives if isinstance(each, DistinctSum | Sum))
-    known = [each for each in sums if isinstance(each, DistinctSum) or _is_plain_sum(each)]
-    houses = [frozenset(house) for house in puzzle.houses()]
-    implied: dict[Sum, list[Known]] = {}
-    for area in _areas(houses, puzzle.side) if known else ():
+class _Area(NamedTuple):
+    cells: frozenset[int]
+    total: int
+
+
+def implied_sums(model: FlatModel) -> dict[Linear, list[Linear]]:
+    """Each with the stated sums that it follows from, beside the houses."""
+    plain = (each for each in model.constraints if isinstance(each, Linear) and not each.when)
+    known = [each for each in plain if each.low == each.high and set(each.weights) == {1}]
+    houses = list(_houses(model)) if known else []
+    implied: dict[Linear, list[Linear]] = {}
+    for area in _areas(houses) if len(houses) <= _MOST_HOUSES else ():
+        overlaps = [(len(area.cells.intersection(each.variables)) / len(each.variables), each) for each in known]
         for share in (1, 0.5):
-            taken = _apart(each for each in known if len(area.intersection(each.cells)) >= share * len(each.cells))
-            weights = Counter(area)
-            weights.subtract(cell for each in taken for cell in each.cells)
+            if not (taken := _disjoint(each for overlap, each in overlaps if overlap >= share)):
+                continue
+            weights = Counter(area.cells)
+            weights.subtract(cell for each in taken for cell in each.variables)
             cells = tuple(sorted(cell for cell, weight in weights.items() if weight))
-            in_one_house = any(house.issuperset(cells) for house in houses)
-            if taken and (len(cells) <= _MOST_CELLS or in_one_house):
-                total = len(area) * (puzzle.side + 1) // 2 - sum(each.total for each in taken)
-                implied.setdefault(Sum(cells, tuple(weights[cell] for cell in cells), total), taken)
+            if len(cells) <= _MOST_CELLS or any(house.cells.issuperset(cells) for house in houses):
+                total = area.total - sum(each.low for each in taken)
+                implied.setdefault(Linear(cells, tuple(weights[cell] for cell in cells), total, total), taken)
     return implied
 
 
-def _is_plain_sum(primitive: Primitive) -> bool:
-    return isinstance(primitive, Sum) and not primitive.when and set(primitive.weights) == {1}
+def _houses(model: FlatModel) -> Iterator[_Area]:
+    for group in model.constraints:
+        if isinstance(group, Distinct) and not group.when and len(group.variables) > 2:
+            values = set().union(*(model.domains[variable] for variable in group.variables))
+            if len(values) == len(group.variables):
+                yield _Area(frozenset(group.variables), sum(values))
 
 
-def _areas(houses: Sequence[frozenset[int]], side: int) -> Iterator[frozenset[int]]:
+def _areas(houses: Sequence[_Area]) -> Iterator[_Area]:
     """Runs of rows, runs of columns, and up to three regions. Each is made of houses that do not overlap."""
-    for lines in (houses[:side], houses[side : 2 * side]):
-        yield from (frozenset().union(*lines[start:end]) for start, end in combinations(range(side + 1), 2))
-    for count in (1, 2, 3):
-        yield from (frozenset().union(*regions) for regions in combinations(houses[2 * side :], count))
+    families: list[list[_Area]] = []
+    for house in houses:
+        if not families or not all(house.cells.isdisjoint(other.cells) for other in families[-1]):
+            families.append([])
+        families[-1].append(house)
+    for lines in families[:2]:
+        yield from (_joined(lines[start:end]) for start, end in combinations(range(len(lines) + 1), 2))
+    for regions in families[2:]:
+        yield from (_joined(some) for count in (1, 2, 3) for some in combinations(regions, count))
 
 
-def _apart(sums: Iterable[Known]) -> list[Known]:
-    taken, covered = list[Known](), set[int]()
+def _joined(houses: Sequence[_Area]) -> _Area:
+    return _Area(frozenset().union(*(house.cells for house in houses)), sum(house.total for house in houses))
+
+
+def _disjoint(sums: Iterable[Linear]) -> list[Linear]:
+    taken, covered = list[Linear](), set[int]()
     for each in sums:
-        if covered.isdisjoint(each.cells):
+        if covered.isdisjoint(each.variables):
             taken.append(each)
-            covered.update(each.cells)
+            covered.update(each.variables)
     return taken

@@ -1,10 +1,12 @@
 """The N-diagonal puzzle: draw diagonals in cells so that no two share a point."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from itertools import product
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from gridproof.errors import InputError, require
 from gridproof.puzzles import theorem
@@ -12,8 +14,12 @@ from gridproof.puzzles.motions import MOTIONS, Motion
 from gridproof.puzzles.puzzle import Puzzle, cell_name, filled_cells
 from gridproof.puzzles.sketch import BLUE, GREY, INK, ORANGE, PALE, Sketch
 
+if TYPE_CHECKING:
+    from gridproof.modelling import Model
+
 EMPTY, BACKSLASH, SLASH = 0, 1, 2
 MAX_SIDE = 1000
+MAX_MODELLED_CELLS = 10_000
 
 #: How far down and right of its cell's top left corner each end of a diagonal lies.
 _ENDS = {BACKSLASH: ((0, 0), (1, 1)), SLASH: ((0, 1), (1, 0))}
@@ -124,6 +130,23 @@ class Diagonals(Puzzle):
 
     def symmetric_parts(self) -> list["SymmetricLayouts"]:
         return [SymmetricLayouts(self.board, self.target, motion) for motion in self.motions[1:]]
+
+    def model(self) -> "Model":
+        """The plain statement. The encoders know what else to count, and prove far larger boards."""
+        from gridproof.modelling import Condition, Model, sum_of
+
+        require(len(self.givens) <= MAX_MODELLED_CELLS, f"a model is limited to boards of {MAX_MODELLED_CELLS:,} cells")
+        model, ending = Model(), defaultdict[tuple[int, int], list[Condition]](list)
+        cells = [cell for row in model.grid(self.rows, self.columns, (EMPTY, BACKSLASH, SLASH)) for cell in row]
+        for (row, column), cell in zip(product(range(self.rows), range(self.columns)), cells):
+            for point in ((row, column), (row + 1, column + 1)):
+                ending[point].append(cell.among([BACKSLASH]))
+            for point in ((row, column + 1), (row + 1, column)):
+                ending[point].append(cell.among([SLASH]))
+        model.add(sum_of(diagonals) <= 1 for diagonals in ending.values())
+        model.add(cells[blocked] == EMPTY for blocked in self.blocked)
+        model.maximise(sum_of(cell.among([BACKSLASH, SLASH]) for cell in cells))
+        return model
 
     def visiting_order(self) -> list[int]:
         """The placed diagonals as a flat list, bottom row first: 0 empty, 1 backslash, 2 slash."""

@@ -37,6 +37,9 @@ class Formula(Puzzle):
     def filled(self, solution: bytes) -> Self:
         return replace(self, assignment=solution)
 
+    def shown_part(self, solution: bytes) -> bytes:
+        return solution if self.shown is None else bytes(solution[variable - 1] for variable in sorted(self.shown))
+
     def violations(self, solution: bytes) -> Iterator[str]:
         if len(solution) != self.variables or max(solution, default=0) > 1:
             yield f"an assignment is {self.variables} values, each 0 or 1"

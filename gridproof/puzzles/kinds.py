@@ -7,12 +7,13 @@ from typing import Any
 from gridproof.errors import InputError, require
 from gridproof.puzzles.diagonals import Diagonals
 from gridproof.puzzles.formula import Formula
+from gridproof.puzzles.model import ModelPuzzle
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.support.plugins import with_installed
 from gridproof.support.stored import require_same
 
-_BUILT_IN: dict[str, type[Puzzle]] = {each.kind: each for each in (Diagonals, Formula, Sudoku)}
+_BUILT_IN: dict[str, type[Puzzle]] = {each.kind: each for each in (Diagonals, Formula, ModelPuzzle, Sudoku)}
 
 
 @cache

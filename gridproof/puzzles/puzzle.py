@@ -2,10 +2,32 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-from gridproof.errors import InputError
+from gridproof.errors import InputError, require
 from gridproof.puzzles.sketch import Sketch as Sketch  # a new kind takes it from here
+
+if TYPE_CHECKING:
+    from gridproof.modelling.flat import FlatModel
+    from gridproof.modelling.model import Model
+
+
+class Scale(NamedTuple):
+    """Solvers maximise a score that is never negative. The objective that a user reads is `zero + sign * score`."""
+
+    sign: int = 1
+    zero: int = 0
+
+    def objective(self, score: int) -> int:
+        return self.zero + self.sign * score
+
+    def score(self, objective: int) -> int:
+        return self.sign * (objective - self.zero)
+
+    def bounds(self, score_bound: int | None) -> dict[str, int | None]:
+        """The `upper_bound` and `lower_bound` of the objective that follow from a bound on the score."""
+        bound = None if score_bound is None else self.objective(score_bound)
+        return {"upper_bound": bound} if self.sign > 0 else {"upper_bound": None, "lower_bound": bound}
 
 
 class Puzzle(ABC):
@@ -51,6 +73,41 @@ class Puzzle(ABC):
         changed = (name for name in ("violations", "clashes", "objective_value") if _differ(own, founder, name))
         return frozenset(f"{own.__name__}.{name}" for name in changed)
 
+    def shown_part(self, solution: bytes) -> bytes:
+        """What tells a solution from the others. Any other cells are there only for the checker."""
+        return solution
+
+    # The model
+
+    def model(self) -> "Model":
+        """The rules once more, for every solver and for proofs. Its variables that are not hidden are the cells."""
+        raise InputError(f"a {self.kind} instance has no model")
+
+    @property
+    def forms(self) -> frozenset[str]:
+        """What an encoder's `kind`, or something that a native backend `takes`, must be to fit this instance."""
+        return frozenset({self.kind, "model"} if _differ(type(self), Puzzle, "model") else {self.kind})
+
+    @property
+    def modelled_rules(self) -> frozenset[str]:
+        """Those of the `extra_rules` that `model` states."""
+        return frozenset()
+
+    def flat_model(self) -> "FlatModel":
+        """The model with the givens, and without any target."""
+        model, givens = self.model().copy(), self.givens
+        cells = [variable for row in model.rows for variable in row]
+        its_model = f"the model of a {self.kind} instance"
+        require(len(cells) == len(givens), f"{its_model} shows {len(cells)} variables for {len(givens)} cells")
+        require(
+            all(0 <= cell.values[0] <= cell.values[-1] < 256 for cell in cells), f"{its_model} has a cell past 0 to 255"
+        )
+        has_objective = self.maximises or self.objective_target is not None
+        agree = has_objective == (model.objective is not None) and not model.minimises
+        require(agree, f"{its_model} must maximise `objective_value` just if the instance maximises or has a target")
+        model.add(cell.among([given]) for cell, given in zip(cells, givens) if given)
+        return model.flat(model.objective)
+
     # The objective
 
     @property
@@ -61,6 +118,11 @@ class Puzzle(ABC):
     def objective_value(self, solution: bytes) -> int:
         """Never below 0."""
         return filled_cells(solution)
+
+    @property
+    def objective_scale(self) -> Scale:
+        """How results state the `objective_value`."""
+        return Scale()
 
     @property
     def objective_ceiling(self) -> int | None:
@@ -127,8 +189,9 @@ class Puzzle(ABC):
         fields = {"kind": self.kind, "status": status, "solution": None if solution is None else list(solution)}
         if not self.maximises:
             return fields
-        value = None if solution is None else self.objective_value(solution)
-        return fields | {"objective": value, "upper_bound": upper_bound}
+        scale = self.objective_scale
+        value = None if solution is None else scale.objective(self.objective_value(solution))
+        return fields | {"objective": value} | scale.bounds(upper_bound)
 
     def caveats(self, status: str, found: Sequence[bytes]) -> Iterator[str]:
         """What the puzzle's author should know about an answer. It joins the result's notes."""
@@ -149,6 +212,18 @@ class Puzzle(ABC):
     def batch_key(self) -> Hashable:
         """Instances with one key other than None differ only in givens and marks, and can travel as a `Batch`."""
         return None
+
+
+def as_puzzle(problem: Any, taker: str) -> Puzzle:
+    """A model is copied, so that a result stays true however the model grows afterwards."""
+    if isinstance(problem, Puzzle):
+        return problem
+    from gridproof.modelling.model import Model
+    from gridproof.puzzles.model import ModelPuzzle
+
+    if not isinstance(problem, Model):
+        raise InputError(f"{taker} takes a puzzle or a model, not {type(problem).__name__}; for text use read_sudoku")
+    return ModelPuzzle(problem.copy())
 
 
 def first_fault(puzzle: Puzzle, solution: bytes) -> str | None:

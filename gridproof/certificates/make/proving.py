@@ -75,7 +75,7 @@ def solve_certified(puzzle: Puzzle, plan: Plan, options: Options) -> Certified:
     if result.status in _NEEDS_PROOF and result.status != plain.status:
         backend = _credited(result, plan)
         proof = Proof.SWEEP if Ability.DIAGRAMS in backend.abilities else Proof.DRAT
-        claim = Claim(instance, result.status, result.found, result.upper_bound, proof)
+        claim = Claim(instance, result.status, result.found, result.score_bound, proof)
         if not applies(proof, instance):
             lack = f"only witnesses can be stored for a {puzzle.kind} instance, and they show {plain.status}"
             result = _uncertified(result, Stop(result.stopped or Stop.EFFORT), lack)
@@ -90,7 +90,7 @@ def _files_of(claim: Claim, folder: Path) -> list[Path]:
 
 
 def _covers(claim: Claim, result: Result[Any]) -> bool:
-    same_bound = not result.puzzle.maximises or claim.upper_bound == result.upper_bound
+    same_bound = not result.puzzle.maximises or claim.upper_bound == result.score_bound
     return claim.status == result.status != Status.UNKNOWN and same_bound
 
 

@@ -17,7 +17,7 @@ _VERDICTS = {"OPTIMAL": Verdict.OPTIMUM, "FEASIBLE": Verdict.SATISFIABLE, "INFEA
 
 
 class CpSatFile(ModelFormat):
-    holds = frozenset({"linear", "at-most-one", "all-different"})
+    holds = frozenset({"linear", "at-most-one", "all-different", "table", "automaton", "enforcement"})
 
     def __init__(self, suffix: str) -> None:
         self.suffix = suffix

@@ -1,0 +1,75 @@
+"""The general translations. They serve a bare model, and any kind of puzzle that states one."""
+
+from typing import TYPE_CHECKING
+
+from gridproof.contracts import Encoder
+from gridproof.errors import require
+from gridproof.models.cnf import Cnf
+from gridproof.models.cp import Cp
+from gridproof.puzzles.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from gridproof.modelling.flat import FlatModel
+
+#: A MIP solver works in floating point, to within a millionth. Past this, that hides a whole unit.
+_MOST_WEIGHT = 10**6
+
+
+class ModelEncoder(Encoder):
+    """By default, sums of different values go by their sets, and the sums that houses imply are added."""
+
+    kind = "model"
+    variants: tuple[str, ...] = ("sets", "totals", "bare")
+
+    def honours(self, puzzle: Puzzle) -> frozenset[str]:
+        return puzzle.modelled_rules
+
+    def presolved(self, puzzle: Puzzle, variant: str) -> "FlatModel":
+        from dataclasses import replace
+
+        from gridproof.models.implied import implied_sums
+        from gridproof.models.presolve import presolved
+
+        model = puzzle.flat_model()
+        implied = () if variant == "bare" else (*model.implied, *implied_sums(model))
+        return presolved(replace(model, implied=implied), sets=variant != "totals")
+
+
+class AsClauses(ModelEncoder):
+    name = "model"
+    variants = ("sets", "totals", "chains", "bare")
+    rank = -2
+
+    def encode(self, puzzle: Puzzle, variant: str) -> Cnf:
+        from gridproof.models.to_cnf import Clauses
+
+        return Clauses(self.presolved(puzzle, variant), chains=variant == "chains").cnf
+
+
+class AsRows(ModelEncoder):
+    name = "model-linear"
+    needs = frozenset({"linear"})
+    rank = -3
+
+    def encode(self, puzzle: Puzzle, variant: str) -> Cp:
+        from gridproof.models.to_linear import Rows
+
+        cp = Rows(self.presolved(puzzle, variant)).cp
+        sums = (*(row.terms for row in cp.linear), cp.objective or {})
+        heaviest = max((abs(weight) for terms in sums for weight in terms.values()), default=0)
+        require(heaviest <= _MOST_WEIGHT, f"{self.name} takes weights up to {_MOST_WEIGHT:,}, and needs {heaviest:,}")
+        return cp
+
+
+class AsIntegers(ModelEncoder):
+    name = "model-cp"
+    needs = frozenset({"linear", "all-different", "table", "automaton", "enforcement"})
+    rank = -2
+
+    def encode(self, puzzle: Puzzle, variant: str) -> Cp:
+        from gridproof.models.to_cp import Integers
+
+        return Integers(self.presolved(puzzle, variant)).cp
+
+
+PLUGINS = [AsClauses(), AsRows(), AsIntegers()]
