@@ -1,5 +1,6 @@
 """The general translations. They serve a bare model, and any kind of puzzle that states one."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gridproof.contracts import Encoder
@@ -25,8 +26,6 @@ class ModelEncoder(Encoder):
         return puzzle.modelled_rules
 
     def presolved(self, puzzle: Puzzle, variant: str) -> "FlatModel":
-        from dataclasses import replace
-
         from gridproof.models.implied import implied_sums
         from gridproof.models.presolve import presolved
 
@@ -72,4 +71,14 @@ class AsIntegers(ModelEncoder):
         return Integers(self.presolved(puzzle, variant)).cp
 
 
-PLUGINS = [AsClauses(), AsRows(), AsIntegers()]
+class SudokuAsClauses(AsClauses):
+    """The same translation, under the name by which a variant's results and comparisons know it."""
+
+    name, kind, rank = "primitives", "sudoku", -1
+
+
+class SudokuAsRows(AsRows):
+    name, kind, rank = "primitives-linear", "sudoku", -1
+
+
+PLUGINS = [AsClauses(), AsRows(), AsIntegers(), SudokuAsClauses(), SudokuAsRows()]

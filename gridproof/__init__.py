@@ -23,6 +23,7 @@ if TYPE_CHECKING:  # at run time each name loads on first use, so that the comma
     from gridproof.formats.sudoku.sources import read_sudoku, read_sudokus
     from gridproof.formats.variants.writing import to_fpuzzles, to_link
     from gridproof.kernels.precompile import compile_kernels
+    from gridproof.model_check import check_model
     from gridproof.pictures.saving import save_picture
     from gridproof.puzzles.diagonals import Diagonals
     from gridproof.puzzles.sudoku import Sudoku
@@ -41,10 +42,10 @@ if TYPE_CHECKING:  # at run time each name loads on first use, so that the comma
 
 __all__ = [
     "BackendError", "BoardTable", "Diagonals", "GaveUp", "GridproofError", "InputError", "Interrupted", "Result",
-    "Status", "Sudoku", "WrongAnswer", "audit", "candidates", "canonical", "compare", "compile_kernels", "decode",
-    "encode", "explain", "generate", "generate_array", "hint", "inventory", "load_comparison", "merge_comparisons",
-    "rate", "read_board", "read_boards", "read_sudoku", "read_sudokus", "save_book", "save_picture", "score", "solve",
-    "solve_array", "solve_many", "spare", "to_fpuzzles", "to_link", "verify",
+    "Status", "Sudoku", "WrongAnswer", "audit", "candidates", "canonical", "check_model", "compare", "compile_kernels",
+    "decode", "encode", "explain", "generate", "generate_array", "hint", "inventory", "load_comparison",
+    "merge_comparisons", "rate", "read_board", "read_boards", "read_sudoku", "read_sudokus", "save_book",
+    "save_picture", "score", "solve", "solve_array", "solve_many", "spare", "to_fpuzzles", "to_link", "verify",
 ]  # fmt: skip
 
 

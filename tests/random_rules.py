@@ -5,7 +5,10 @@ from itertools import permutations
 
 from gridproof import InputError, Sudoku
 from gridproof import rules as r
-from gridproof.puzzles.variants.storing import KINDS
+from gridproof.puzzles.variants import storing
+
+#: `Modelled` is only how a file keeps a rule of one's own.
+KINDS = {name: kind for name, kind in storing.KINDS.items() if name != "modelled"}
 
 JIGSAWS = {
     3: "AAB ABB CCC",

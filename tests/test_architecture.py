@@ -17,6 +17,7 @@ LAYERS = [
     "instances",
     "sudoku",
     "api",
+    "model_check",
     "certificates",
     "engine",
     "formats",

@@ -25,12 +25,12 @@ from gridproof.modelling.model import Model
 
 
 def to_stored(model: Model) -> dict[str, Any]:
-    objective = None if model.objective is None else _stored(model.objective)
+    objective = None if model.objective is None else written(model.objective)
     return {
         "variables": [runs(variable.values) for variable in model.variables],
         "rows": [[variable.index for variable in row] for row in model.rows],
-        "constraints": list(map(_stored, model.constraints)),
-        "implied": list(map(_stored, model.implied_constraints)),
+        "constraints": list(map(written, model.constraints)),
+        "implied": list(map(written, model.implied_constraints)),
         "minimise" if model.minimises else "maximise": objective,
     }
 
@@ -42,30 +42,30 @@ def from_stored(fields: Any) -> Model:
     model.rows = [[model.variables[index] for index in row] for row in fields["rows"]]
     shown = [variable.index for row in model.rows for variable in row]
     require(len(set(shown)) == len(shown), "its model shows a variable twice")
-    model.add(_restored(each, model.variables) for each in fields["constraints"])
-    model.implied(_restored(each, model.variables) for each in fields["implied"])
+    model.add(restored(each, model.variables) for each in fields["constraints"])
+    model.implied(restored(each, model.variables) for each in fields["implied"])
     if "minimise" in fields:
-        model.minimise(_restored(fields["minimise"], model.variables))
+        model.minimise(restored(fields["minimise"], model.variables))
     elif fields["maximise"] is not None:
-        model.maximise(_restored(fields["maximise"], model.variables))
+        model.maximise(restored(fields["maximise"], model.variables))
     return model
 
 
-def _stored(written: Constraint | Expression) -> Any:
-    match written:
+def written(part: Constraint | Expression) -> Any:
+    match part:
         case Variable():
-            return written.index
+            return part.index
         case Condition():
-            return ["among", written.variable.index, sorted(written.allowed)]
+            return ["among", part.variable.index, sorted(part.allowed)]
         case Expression():
-            return ["sum", written.constant, *([weight, _stored(term)] for term, weight in written.terms.items())]
+            return ["sum", part.constant, *([weight, written(term)] for term, weight in part.terms.items())]
         case Comparison():
-            return [written.relation, _stored(written.expression)]
+            return [part.relation, written(part.expression)]
         case stated.Combination():
-            return [stated.NAMES[type(written)], *map(_stored, written.parts)]
+            return [stated.NAMES[type(part)], *map(written, part.parts)]
         case stated.OnItems():
-            return [stated.NAMES[type(written)], list(map(_stored, written.items)), *_data(written)]
-    raise InputError(f"{brief(written)} cannot be stored")
+            return [stated.NAMES[type(part)], list(map(written, part.items)), *_data(part)]
+    raise InputError(f"{brief(part)} cannot be stored")
 
 
 def _data(constraint: stated.OnItems) -> list[Any]:
@@ -83,9 +83,9 @@ def _data(constraint: stated.OnItems) -> list[Any]:
     raise InputError(f"{brief(constraint)} cannot be stored")
 
 
-def _restored(stored: Any, variables: Sequence[Variable]) -> Any:
+def restored(stored: Any, variables: Sequence[Variable]) -> Any:
     def each_of(parts: Any) -> list[Any]:
-        return [_restored(part, variables) for part in parts]
+        return [restored(part, variables) for part in parts]
 
     match stored:
         case int(index):
@@ -93,9 +93,9 @@ def _restored(stored: Any, variables: Sequence[Variable]) -> Any:
         case ["among", index, values]:
             return variables[index].among(values)
         case ["sum", constant, *terms]:
-            return sum_of([whole(constant), *(_restored(term, variables) * weight for weight, term in terms)])
+            return sum_of([whole(constant), *(restored(term, variables) * weight for weight, term in terms)])
         case [relation, expression] if relation in RELATIONS:
-            return Comparison(_restored(expression, variables), relation)
+            return Comparison(restored(expression, variables), relation)
         case ["any_of", *parts]:
             return stated.any_of(each_of(parts))
         case ["all_of", *parts]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import chain
 from math import ceil, isqrt
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from gridproof.errors import InputError, require
 from gridproof.puzzles.puzzle import Puzzle, cell_name
@@ -13,9 +14,12 @@ from gridproof.puzzles.sketch import BLUE, GREY, INK, Sketch
 from gridproof.puzzles.variants.layout import Grid, Layout, named
 from gridproof.puzzles.variants.origin import Origin
 from gridproof.puzzles.variants.picture import draw_layout
-from gridproof.puzzles.variants.primitives import Primitive
 from gridproof.puzzles.variants.regions import Regions, RegionsLike, boxes, regions_of
-from gridproof.puzzles.variants.rule import Rule, lowered
+from gridproof.puzzles.variants.rule import Rule
+
+if TYPE_CHECKING:
+    from gridproof.modelling import Model
+    from gridproof.puzzles.variants.primitives import Primitive
 
 SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 MAX_SIDE = 49
@@ -146,7 +150,7 @@ class Sudoku(Puzzle):
 
     @property
     def rule_names(self) -> frozenset[str]:
-        """The kinds of rule in force. Whatever obeys `houses` and `primitives` honours all of these."""
+        """The kinds of rule in force. The `model` states all of these."""
         divided = [] if self.regions is None else ["jigsaw" if self.regions else "no-regions"]
         return frozenset([*divided, *(rule.name for rule in self.rules)])
 
@@ -165,9 +169,27 @@ class Sudoku(Puzzle):
         rows = boxes(1, self.side)
         return [*rows, *zip(*rows), *map(self.layout.indices, self.layout.regions)]
 
-    def primitives(self) -> list[Primitive]:
-        """What the rules add to `houses` and `allowed`."""
-        return list(dict.fromkeys(primitive for rule in self.rules for primitive in lowered(rule, self.layout)))
+    def model(self) -> "Model":
+        from gridproof.modelling import all_different
+        from gridproof.puzzles.variants.variables import Variables
+
+        grid = Variables.of(self.layout)
+        grid.model.add(all_different([grid.values[cell] for cell in house]) for house in self.houses())
+        grid.model.add(cell.among(marks) for cell, marks in zip(grid.values, self.marks or ()))
+        for rule in self.rules:
+            grid.model.add(grid.stated_by(rule))
+        return grid.model
+
+    @property
+    def modelled_rules(self) -> frozenset[str]:
+        return self.rule_names
+
+    def primitives(self) -> "list[Primitive]":
+        """What the rules add to `houses` and `allowed`, for a plug-in that does not take the `model`."""
+        from gridproof.puzzles.variants.conversion import checked_primitives
+
+        lowered = (checked_primitives(rule, rule.lower(self.layout)) for rule in self.rules)
+        return list(dict.fromkeys(chain.from_iterable(lowered)))
 
     @property
     def side(self) -> int:

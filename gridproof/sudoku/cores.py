@@ -1,19 +1,23 @@
 """The clues that a SAT solver cannot do without. This runs in the child process."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from gridproof.contracts import Run, SatBackend
 from gridproof.engine import search
 from gridproof.engine.plan import Plan
 from gridproof.engine.translation import translate, written_in
 from gridproof.errors import WrongAnswer
+from gridproof.modelling import all_different, all_of, implies
+from gridproof.modelling.flat import When
 from gridproof.models.cnf import Cnf
 from gridproof.models.implied import implied_sums
-from gridproof.models.primitive_clauses import Clauses
+from gridproof.models.presolve import presolved
+from gridproof.models.to_cnf import Clauses
 from gridproof.processes.messages import Send
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.layout import Grid
-from gridproof.puzzles.variants.rule import lowered
+from gridproof.puzzles.variants.variables import Variables
 
 
 def clashing(puzzle: Sudoku, plan: Plan, seed: int | None, send: Send) -> tuple[list[int], list[int]]:
@@ -57,15 +61,24 @@ def _formula(puzzle: Sudoku, plan: Plan) -> Cnf:
 
 def _switched_rules(puzzle: Sudoku, empty: Sudoku) -> tuple[Cnf, list[int]]:
     """Each rule holds only while its switch is on, and an implied sum only while all those that it follows from do."""
-    clauses = Clauses(empty, [set(empty.layout.digits) for _ in empty.cells])
-    switches, switch_of = [clauses.cnf.new() for _ in puzzle.rules], {}
-    for rule, switch in zip(puzzle.rules, switches):
-        for primitive in lowered(rule, puzzle.layout):
-            clauses.state(primitive, [switch])
-            switch_of[primitive] = switch
-    for implied, reasons in implied_sums(empty, switch_of).items():
-        clauses.state(implied, [switch_of[reason] for reason in reasons])
-    return clauses.cnf, switches
+    grid = Variables.of(puzzle.layout)
+    grid.model.add(all_different([grid.values[cell] for cell in house]) for house in puzzle.houses())
+    switches = [grid.hidden((0, 1)) for _ in puzzle.rules]
+    grid.model.add(implies(on == 1, all_of(grid.stated_by(rule))) for rule, on in zip(puzzle.rules, switches))
+    model = grid.model.flat(None)
+    when_of = {
+        each._replace(when=()): each.when
+        for each in model.constraints
+        if _is_only_switched(each.when, len(grid.values))
+    }
+    sums = implied_sums(replace(model, constraints=list(when_of))).items()
+    implied = [total._replace(when=sum((when_of[each] for each in reasons), ())) for total, reasons in sums]
+    clauses = Clauses(presolved(replace(model, implied=implied)))
+    return clauses.cnf, [clauses.literals[switch.index][1] for switch in switches]
+
+
+def _is_only_switched(when: When, cells: int) -> bool:
+    return len(when) < 2 and all(variable >= cells for variable, _ in when)
 
 
 def _switched_cells(cnf: Cnf, start: Sudoku, goal: Sudoku) -> dict[int, int]:

@@ -8,14 +8,13 @@ from itertools import product
 
 import pytest
 from pysat.solvers import Solver
-from random_rules import JIGSAWS, brute_force, random_rule, rule_true_of
+from random_rules import JIGSAWS, KINDS, brute_force, random_rule, rule_true_of
 from support import KILLER, SAMPLES
 from tampering import changed, reason, with_claim
 
 import gridproof as gp
 from gridproof import rules as r
 from gridproof.certificates.check.formula_v2 import another_solution
-from gridproof.puzzles.variants.storing import KINDS
 
 
 @pytest.fixture

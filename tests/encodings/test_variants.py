@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from random_rules import JIGSAWS, brute_force, random_rule, rule_true_of
+from random_rules import JIGSAWS, KINDS, brute_force, random_rule, rule_true_of
 
 import gridproof as gp
 from gridproof import rules as r
@@ -13,18 +13,17 @@ from gridproof.engine import catalog, search
 from gridproof.engine.pairing import pair
 from gridproof.engine.translation import translate, written_in
 from gridproof.models.implied import implied_sums
-from gridproof.puzzles.variants.storing import KINDS
 
 ENCODINGS = [
     f"{name}:{variant}" for name in ("primitives", "primitives-linear") for variant in catalog.encoders()[name].variants
-]
+] + ["model-cp"]
 
 
 def admitted(puzzle, encoding, limit=None):
     """What the model itself allows, with no checker behind it to hide a missing rule."""
     model, found = translate(puzzle, catalog.find_encoding(encoding)), []
     run = Run(send=lambda kind, value: kind == "solution" and found.append(written_in(puzzle, model.read(value))))
-    backend = catalog.find_backend("cpsat" if "linear" in encoding else "glucose4")
+    backend = catalog.find_backend("cpsat" if "linear" in encoding or "cp" in encoding else "glucose4")
     search.solutions(backend, model, limit, run) if isinstance(backend, SatBackend) else backend.solutions(
         model, limit, run
     )
@@ -92,10 +91,10 @@ def test_implied_sums_hold_in_the_solution_even_when_cages_overlap(seed):
     grid = gp.solve(gp.Sudoku(bytes(36), regions=JIGSAWS[6] if seed % 2 else None), first=True, seed=seed).solution
     pairs = random.sample(grid.layout.pairs((0, 1), (1, 0)), 30)
     cages = [r.Cage(cells, sum(grid.cells[at] for at in grid.layout.indices(cells))) for cells in pairs]
-    implied = implied_sums(grid, grid.with_rules(*cages).primitives())
+    implied = implied_sums(grid.blank().with_rules(*cages).flat_model())
     assert len(implied) > side
     for each in implied:
-        assert sum(grid.cells[cell] * weight for cell, weight in zip(each.cells, each.weights)) == each.total
+        assert sum(grid.cells[cell] * weight for cell, weight in zip(each.variables, each.weights)) == each.low
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,12 @@ from contextlib import suppress
 from urllib.parse import quote
 
 import pytest
-from random_rules import JIGSAWS, random_rule
+from random_rules import JIGSAWS, KINDS, random_rule
 from support import KILLER, UNIQUE, shared
 
 import gridproof as gp
 from gridproof import rules as r
 from gridproof.formats.variants import keys, lz
-from gridproof.puzzles.variants.storing import KINDS
 
 
 def document(**keys):

@@ -6,14 +6,13 @@ from collections import defaultdict
 from xml.etree import ElementTree
 
 import pytest
-from random_rules import random_rule
+from random_rules import KINDS, random_rule
 
 import gridproof as gp
 from gridproof import rules as r
 from gridproof.puzzles.sketch import Lines, Text
 from gridproof.puzzles.variants.lines import Line
 from gridproof.puzzles.variants.outside import Outside
-from gridproof.puzzles.variants.storing import KINDS
 
 
 def sketch_of(*rules):

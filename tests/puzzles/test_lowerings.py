@@ -8,11 +8,10 @@ from itertools import permutations, product
 from random import Random
 
 import pytest
-from random_rules import JIGSAWS, brute_force, random_rule
+from random_rules import JIGSAWS, KINDS, brute_force, random_rule
 
 from gridproof import Sudoku
 from gridproof import rules as r
-from gridproof.puzzles.variants.storing import KINDS
 from gridproof.rules import primitives as p
 
 #: These rules' lowerings may rely on the houses, or read the whole grid.

@@ -1,17 +1,16 @@
 """Rules on a set of cells, in no order."""
 
-import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
 from gridproof.errors import require
+from gridproof.modelling import Constraint, all_different, sum_of
 from gridproof.puzzles.sketch import GREY, INK, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
-from gridproof.puzzles.variants.lowering import distinct, relation
-from gridproof.puzzles.variants.primitives import DistinctSum, Primitive
 from gridproof.puzzles.variants.rule import Depth, OnCells, clue, repeats
+from gridproof.puzzles.variants.variables import Variables
 
 _TINTS = ("#dfe9f7", "#f9e6d2", "#dff0dc", "#f3dff0", "#f7f3cf", "#d8f1f0")
 
@@ -24,8 +23,8 @@ class ExtraRegion(OnCells):
     def violations(self, grid: Grid) -> Iterator[str]:
         return repeats(grid, self.cells)
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        yield distinct(layout, self.cells)
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        yield all_different(grid.read(self.cells))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         _draw_areas(sketch, layout, self.tag, self.cells)
@@ -47,8 +46,10 @@ class Cage(OnCells):
         if self.total not in (None, total := sum(grid.read(self.cells))):
             yield f"they sum to {total}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        yield DistinctSum(layout.indices(self.cells), self.total) if self.total else distinct(layout, self.cells)
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        yield all_different(digits := grid.read(self.cells))
+        if self.total is not None:
+            yield sum_of(digits) == self.total
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         inset = strokes.enclose(sketch, self.cells, INK, dashed=True)
@@ -80,8 +81,8 @@ class Clone(OnCells):
     def violations(self, grid: Grid) -> Iterator[str]:
         return (f"{cell} and {copy} differ" for cell, copy in zip(self.cells, self.copies) if grid[cell] != grid[copy])
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (relation(layout, pair, operator.eq) for pair in zip(self.cells, self.copies))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (grid[cell] == grid[copy] for cell, copy in zip(self.cells, self.copies))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         shifts = {(copy.row - cell.row, copy.column - cell.column) for cell, copy in zip(self.cells, self.copies)}
@@ -98,11 +99,11 @@ class _Indexer(OnCells):
     depth = Depth.SHADING
     tint: ClassVar[str]
 
-    def _pointing(self, layout: Layout, cell: Cell, house: Cells) -> Iterator[Primitive]:
+    def _pointing(self, grid: Variables, cell: Cell, house: Cells) -> Iterator[Constraint]:
         own = house.index(cell) + 1
         for place, other in enumerate(house, 1):
             if other != cell:
-                yield relation(layout, (cell, other), _both_or_neither, place, own)
+                yield grid.relation((cell, other), _both_or_neither, place, own)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         sketch.shade(layout.indices(self.cells), self.tint)
@@ -120,9 +121,9 @@ class RowIndexer(_Indexer):
             if grid[target := Cell(grid[cell], cell.column)] != cell.row:
                 yield f"{cell} puts {cell.row} in {target}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
         for cell in self.cells:
-            yield from self._pointing(layout, cell, layout.cells[cell.column - 1 :: layout.side])
+            yield from self._pointing(grid, cell, grid.cells[cell.column - 1 :: grid.side])
 
 
 class ColumnIndexer(_Indexer):
@@ -135,9 +136,9 @@ class ColumnIndexer(_Indexer):
             if grid[target := Cell(cell.row, grid[cell])] != cell.column:
                 yield f"{cell} puts {cell.column} in {target}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
         for cell in self.cells:
-            yield from self._pointing(layout, cell, layout.cells[(cell.row - 1) * layout.side : cell.row * layout.side])
+            yield from self._pointing(grid, cell, grid.cells[(cell.row - 1) * grid.side : cell.row * grid.side])
 
 
 class BoxIndexer(_Indexer):
@@ -156,9 +157,9 @@ class BoxIndexer(_Indexer):
                 if cell in self.cells and grid[target := region[grid[cell] - 1]] != place:
                     yield f"{cell} puts {place} in {target}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
         for cell in self.cells:
-            yield from self._pointing(layout, cell, layout.region_of[cell])
+            yield from self._pointing(grid, cell, grid.region_of[cell])
 
 
 def _draw_areas(sketch: Sketch, layout: Layout, tag: str, *areas: Cells) -> None:

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from inspect import signature
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 from gridproof.errors import InputError, require
+from gridproof.modelling import Constraint, all_of, stored
+from gridproof.modelling.constraints import InTable, Row, rows_where
 from gridproof.puzzles.sketch import ORANGE, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cells, CellsLike, Grid, Layout, named
-from gridproof.puzzles.variants.lowering import Row, listed, rows_where
-from gridproof.puzzles.variants.primitives import Primitive
-from gridproof.puzzles.variants.rule import Depth, OnCells, clue
+from gridproof.puzzles.variants.rule import Depth, OnCells, Rule, clue
+from gridproof.puzzles.variants.variables import Variables
 
 
 class _Own(OnCells):
@@ -43,8 +44,8 @@ class Predicate(_Own):
         if not self.holds(*grid.read(self.cells)):
             yield f"it is false of {', '.join(map(str, grid.read(self.cells)))}"
 
-    def tabulated(self, layout: Layout) -> tuple[Cells, list[Row]]:
-        return self.cells, rows_where(layout.side, len(self.cells), self.holds)
+    def tabulated(self, layout: Layout) -> tuple[Cells, frozenset[Row]]:
+        return self.cells, rows_where([layout.digits] * len(self.cells), self.holds)
 
     def __str__(self) -> str:
         return f"{self.label} {named(self.cells)}"
@@ -75,12 +76,48 @@ class OneOf(_Own):
         if tuple(grid.read(self.cells)) not in self._rows:
             yield f"{', '.join(map(str, grid.read(self.cells)))} is not listed"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        yield listed(layout, self.cells, self._rows)
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        yield InTable(tuple(grid.read(self.cells)), self._rows)
 
     def describe(self, layout: Layout) -> str:
         rows = ", ".join("-".join(map(str, row)) for row in self.allowed)
         return f"The cells {named(self.cells)} hold one of {rows}."
 
 
-STORED = (OneOf,)
+@dataclass(frozen=True, init=False, repr=False)
+class Modelled(Rule):
+    """A setter's own rule as a file keeps it when its table would be too large: as the constraints that it yields."""
+
+    label: str
+    #: As `modelling.stored` writes a constraint. A variable is a cell's index.
+    constraint: Any
+
+    def __init__(self, label: str, constraint: Any) -> None:
+        self._set(label=str(label), constraint=constraint)
+
+    @classmethod
+    def of(cls, rule: Rule, layout: Layout) -> Self:
+        grid = Variables.of(layout)
+        stated = all_of(grid.stated_by(rule))
+        require(len(grid.model.variables) == len(grid.values), "its hidden variables cannot be stored")
+        return cls(str(rule), stored.written(stated))
+
+    def check(self, layout: Layout) -> None:
+        is_as_written = stored.written(all_of(self.constraints(Variables.of(layout)))) == self.constraint
+        require(is_as_written, "its constraints are malformed")
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        if not all_of(self.constraints(Variables.of(grid))).holds(grid.values):
+            yield "its constraints do not hold"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        yield stored.restored(self.constraint, grid.values)
+
+    def __hash__(self) -> int:
+        return hash(self.label)
+
+    def __str__(self) -> str:
+        return self.label
+
+
+STORED = (OneOf, Modelled)

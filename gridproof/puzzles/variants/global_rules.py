@@ -6,12 +6,12 @@ from itertools import combinations
 from typing import ClassVar
 
 from gridproof.errors import require
+from gridproof.modelling import Constraint
 from gridproof.puzzles.sketch import Sketch
 from gridproof.puzzles.variants.layout import Cell, Grid, Layout
-from gridproof.puzzles.variants.lowering import distinct, relation
 from gridproof.puzzles.variants.marks import XV, Difference, Ratio
-from gridproof.puzzles.variants.primitives import Primitive
 from gridproof.puzzles.variants.rule import OnCells, Rule, repeats
+from gridproof.puzzles.variants.variables import Variables
 
 RIGHT, DOWN = (0, 1), (1, 0)
 
@@ -31,9 +31,9 @@ class Diagonal(Rule):
             return repeats(grid, (cell for cell in grid.cells if cell.row == cell.column))
         return repeats(grid, (cell for cell in grid.cells if cell.row + cell.column == grid.side + 1))
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        rows = layout.digits if self.direction == "falling" else reversed(layout.digits)
-        yield distinct(layout, map(Cell, rows, layout.digits))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        rows = grid.digits if self.direction == "falling" else reversed(grid.digits)
+        yield grid.distinct(map(Cell, rows, grid.digits))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         left, right = (0, layout.side) if self.direction == "falling" else (layout.side, 0)
@@ -52,8 +52,8 @@ class AntiKnight(Rule):
             if {abs(one.row - other.row), abs(one.column - other.column)} == {1, 2}:
                 yield f"{grid[one]} is in both {one} and {other}, a knight's move apart"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (distinct(layout, pair) for pair in layout.pairs((1, -2), (1, 2), (2, -1), (2, 1)))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return map(grid.distinct, grid.pairs((1, -2), (1, 2), (2, -1), (2, 1)))
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,8 @@ class AntiKing(Rule):
             if max(abs(one.row - other.row), abs(one.column - other.column)) == 1:
                 yield f"{grid[one]} is in both {one} and {other}, a king's move apart"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (distinct(layout, pair) for pair in layout.pairs((1, -1), (1, 1)))  # rows and columns do the rest
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return map(grid.distinct, grid.pairs((1, -1), (1, 1)))  # rows and columns do the rest
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,8 @@ class DisjointGroups(Rule):
         for place in range(grid.side):
             yield from repeats(grid, (region[place] for region in grid.regions))
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (distinct(layout, group) for group in zip(*layout.regions))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return map(grid.distinct, zip(*grid.regions))
 
 
 @dataclass(frozen=True)
@@ -93,8 +93,8 @@ class NonConsecutive(Rule):
             if abs(grid[one] - grid[other]) == 1:
                 yield f"{one} and {other} are consecutive"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (relation(layout, pair, _not_consecutive) for pair in _unmarked(layout, Difference, Ratio))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (grid.relation(pair, _not_consecutive) for pair in _unmarked(grid, Difference, Ratio))
 
 
 @dataclass(frozen=True)
@@ -108,9 +108,9 @@ class NegativeRatio(Rule):
             if high / low in (2, *shown):
                 yield f"{one} and {other} are in the ratio {high // low}, but have no dot"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        factors = frozenset({2, *(dot.value for dot in layout.rules_of(Ratio))})
-        return (relation(layout, pair, _in_no_ratio, factors) for pair in _unmarked(layout, Difference, Ratio))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        factors = frozenset({2, *(dot.value for dot in grid.rules_of(Ratio))})
+        return (grid.relation(pair, _in_no_ratio, factors) for pair in _unmarked(grid, Difference, Ratio))
 
 
 @dataclass(frozen=True)
@@ -123,8 +123,8 @@ class NegativeXV(Rule):
             if (total := grid[one] + grid[other]) in (5, 10):
                 yield f"{one} and {other} sum to {total}, but have no X or V"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (relation(layout, pair, _neither_x_nor_v) for pair in _unmarked(layout, XV))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (grid.relation(pair, _neither_x_nor_v) for pair in _unmarked(grid, XV))
 
 
 def _equal_cells(grid: Grid) -> Iterator[tuple[Cell, Cell]]:

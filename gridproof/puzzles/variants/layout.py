@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
 
 from gridproof.errors import InputError
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from gridproof.puzzles.variants.rule import OnCells, Rule
 
 Kind = TypeVar("Kind")
+Value = TypeVar("Value")
 
 
 class Cell(NamedTuple):
@@ -83,7 +84,7 @@ class Layout:
         return 1 <= cell.row <= self.side and 1 <= cell.column <= self.side
 
     def index(self, cell: Cell) -> int:
-        """The cell's number in a primitive."""
+        """The cell's number, row by row from 0."""
         (row, column), side = cell, self.side
         if not (0 < row <= side and 0 < column <= side):
             raise InputError(f"{cell} is outside the {side}x{side} grid")
@@ -111,16 +112,20 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Grid(Layout):
-    """A filled grid: `grid[cell]`, `grid["r4c7"]` and `grid[4, 7]` give a digit."""
+class Filled(Layout, Generic[Value]):
+    """Something for each cell, as `grid[cell]`, `grid["r4c7"]` or `grid[4, 7]`."""
 
-    values: Sequence[int]
+    values: Sequence[Value]
 
-    def __getitem__(self, cell: CellLike) -> int:
+    def __getitem__(self, cell: CellLike) -> Value:
         return self.values[self.index(cell if isinstance(cell, Cell) else Cell.of(cell))]
 
-    def read(self, cells: Iterable[CellLike]) -> list[int]:
+    def read(self, cells: Iterable[CellLike]) -> list[Value]:
         return [self[cell] for cell in (cells_of(cells) if isinstance(cells, str) else cells)]
+
+
+class Grid(Filled[int]):
+    """A grid with a digit in each cell."""
 
 
 @cache

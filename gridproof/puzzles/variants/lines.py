@@ -1,6 +1,5 @@
 """Lines that compare their digits. A loop repeats its first cell."""
 
-import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -8,12 +7,12 @@ from itertools import combinations, pairwise
 from math import dist
 from typing import ClassVar
 
+from gridproof.modelling import Constraint, one_set_of
 from gridproof.puzzles.sketch import WHITE, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellsLike, Grid, Layout, named
-from gridproof.puzzles.variants.lowering import relation
-from gridproof.puzzles.variants.primitives import DigitSet, Primitive
 from gridproof.puzzles.variants.rule import OnCells, clue, repeats
+from gridproof.puzzles.variants.variables import Variables
 
 #: How far each lane lies from the middles of the cells. No shift runs along a row, a column or a diagonal.
 _SHIFTS = ((0, 0), (0.3, 0.2), (-0.3, -0.2))
@@ -60,8 +59,8 @@ class Thermo(Line):
     def violations(self, grid: Grid) -> Iterator[str]:
         return (f"{b} is not above {a}" for a, b in pairwise(self.cells) if grid[b] <= grid[a])
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (relation(layout, pair, operator.lt) for pair in pairwise(self.cells))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (a < b for a, b in pairwise(grid.read(self.cells)))
 
     def _draw_ends(self, sketch: Sketch) -> None:
         sketch.circle(strokes.centre(self.cells[0]), 0.38, self.colour)
@@ -77,8 +76,8 @@ class SlowThermo(Line):
     def violations(self, grid: Grid) -> Iterator[str]:
         return (f"{b} is below {a}" for a, b in pairwise(self.cells) if grid[b] < grid[a])
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (relation(layout, pair, operator.le) for pair in pairwise(self.cells))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (a <= b for a, b in pairwise(grid.read(self.cells)))
 
     def _draw_ends(self, sketch: Sketch) -> None:
         sketch.circle(strokes.centre(self.cells[0]), 0.33, WHITE, self.colour, 0.1)
@@ -92,9 +91,9 @@ class Palindrome(Line):
         if (digits := grid.read(self.cells)) != digits[::-1]:
             yield f"it reads {' '.join(map(str, digits))}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        for step in range(len(self.cells) // 2):
-            yield relation(layout, (self.cells[step], self.cells[-1 - step]), operator.eq)
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        digits = grid.read(self.cells)
+        return (digits[step] == digits[-1 - step] for step in range(len(digits) // 2))
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -115,8 +114,8 @@ class Whispers(Line):
             if (gap := abs(grid[a] - grid[b])) < (self.gap or grid.side / 2):
                 yield f"{a} and {b} differ by only {gap}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (relation(layout, pair, _apart, self.gap or (layout.side + 1) // 2) for pair in pairwise(self.cells))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (grid.relation(pair, _apart, self.gap or (grid.side + 1) // 2) for pair in pairwise(self.cells))
 
     def _label(self, layout: Layout) -> str:
         return f"{self.tag}{self.gap or (layout.side + 1) // 2}"
@@ -135,10 +134,9 @@ class Renban(Line):
         if any(high != low + 1 for low, high in pairwise(digits)):
             yield f"{' '.join(map(str, digits))} is no run"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        cells = layout.indices(dict.fromkeys(self.cells))
-        starts = range(1, layout.side - len(cells) + 2)
-        yield DigitSet(cells, tuple(frozenset(range(start, start + len(cells))) for start in starts))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        digits = grid.read(dict.fromkeys(self.cells))
+        yield one_set_of(digits, (range(start, start + len(digits)) for start in range(1, grid.side - len(digits) + 2)))
 
 
 class Nabner(Line):
@@ -152,9 +150,9 @@ class Nabner(Line):
             if abs(grid[a] - grid[b]) == 1:
                 yield f"{a} and {b} are consecutive"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        cells = layout.indices(dict.fromkeys(self.cells))
-        yield DigitSet(cells, _spread_sets(layout.side, len(cells)))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        digits = grid.read(dict.fromkeys(self.cells))
+        yield one_set_of(digits, _spread_sets(grid.side, len(digits)))
 
 
 class Between(RingedLine):
@@ -166,9 +164,9 @@ class Between(RingedLine):
         low, high = sorted((grid[self.cells[0]], grid[self.cells[-1]]))
         return (f"{cell} is not between {low} and {high}" for cell in self.cells[1:-1] if not low < grid[cell] < high)
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
         first, *inner, last = self.cells
-        return (relation(layout, (first, cell, last), _in_order) for cell in inner)
+        return (grid.relation((first, cell, last), _in_order) for cell in inner)
 
 
 class Lockout(Line):
@@ -187,10 +185,10 @@ class Lockout(Line):
             yield f"the ends differ by only {high - low}"
         yield from (f"{cell} is within {low} to {high}" for cell in self.cells[1:-1] if low <= grid[cell] <= high)
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
         first, *inner, last = self.cells
-        yield relation(layout, (first, last), _apart, layout.side // 2)
-        yield from (relation(layout, (first, cell, last), _locked_out, layout.side // 2) for cell in inner)
+        yield grid.relation((first, last), _apart, grid.side // 2)
+        yield from (grid.relation((first, cell, last), _locked_out, grid.side // 2) for cell in inner)
 
     def _draw_ends(self, sketch: Sketch) -> None:
         ends = strokes.path((self.cells[0], self.cells[-1]))
@@ -219,8 +217,8 @@ class Entropic(_Cycling):
                 if grid[a] in band and grid[b] in band:
                     yield f"{a} and {b} are both among {band[0]} to {band[-1]}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (relation(layout, pair, _in_other_bands, layout.side) for pair in self._near())
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (grid.relation(pair, _in_other_bands, grid.side) for pair in self._near())
 
     def describe(self, layout: Layout) -> str:
         size = (layout.side + 1) // 3
@@ -235,8 +233,8 @@ class Modular(_Cycling):
     def violations(self, grid: Grid) -> Iterator[str]:
         return (f"{a} and {b} are equal modulo 3" for a, b in self._near() if grid[a] % 3 == grid[b] % 3)
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (relation(layout, pair, _differ_modulo_3) for pair in self._near())
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (grid.relation(pair, _differ_modulo_3) for pair in self._near())
 
 
 def _apart(gap: int, a: int, b: int) -> bool:

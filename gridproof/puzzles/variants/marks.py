@@ -1,18 +1,17 @@
 """Marks in a cell, on the edge between two, or on a corner."""
 
-import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import dist
 from typing import ClassVar
 
 from gridproof.errors import require
+from gridproof.modelling import Constraint, sum_of
 from gridproof.puzzles.sketch import GREY, INK, PALE, WHITE, Point, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellsLike, Grid, Layout, named
-from gridproof.puzzles.variants.lowering import relation
-from gridproof.puzzles.variants.primitives import Allowed, AtLeast, Primitive
 from gridproof.puzzles.variants.rule import Depth, OnCells, clue
+from gridproof.puzzles.variants.variables import Variables
 
 
 class Odd(OnCells):
@@ -22,8 +21,8 @@ class Odd(OnCells):
     def violations(self, grid: Grid) -> Iterator[str]:
         return (f"{cell} is {grid[cell]}" for cell in self.cells if grid[cell] % 2 == 0)
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (Allowed(index, frozenset(layout.digits[::2])) for index in layout.indices(self.cells))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (digit.among(grid.digits[::2]) for digit in grid.read(self.cells))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         for cell in self.cells:
@@ -37,8 +36,8 @@ class Even(OnCells):
     def violations(self, grid: Grid) -> Iterator[str]:
         return (f"{cell} is {grid[cell]}" for cell in self.cells if grid[cell] % 2 == 1)
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (Allowed(index, frozenset(layout.digits[1::2])) for index in layout.indices(self.cells))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (digit.among(grid.digits[1::2]) for digit in grid.read(self.cells))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         sketch.shade(layout.indices(self.cells), strokes.SILVER, 0.66)
@@ -70,8 +69,8 @@ class Minimum(_Extreme):
     def violations(self, grid: Grid) -> Iterator[str]:
         return (f"{cell} is not below {other}" for cell, other in self._borders(grid) if grid[cell] >= grid[other])
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (relation(layout, pair, operator.lt) for pair in self._borders(layout))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (grid[cell] < grid[other] for cell, other in self._borders(grid))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         self._draw(sketch, layout, 0.5, 0.34)
@@ -85,8 +84,8 @@ class Maximum(_Extreme):
     def violations(self, grid: Grid) -> Iterator[str]:
         return (f"{cell} is not above {other}" for cell, other in self._borders(grid) if grid[cell] <= grid[other])
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        return (relation(layout, pair, operator.gt) for pair in self._borders(layout))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (grid[cell] > grid[other] for cell, other in self._borders(grid))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         self._draw(sketch, layout, 0.2, 0.43)
@@ -125,8 +124,8 @@ class Difference(_OnEdge):
         if high - low != self.value:
             yield f"{low} and {high} differ by {high - low}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        yield relation(layout, self.cells, _differ_by, self.value)
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        yield grid.relation(self.cells, _differ_by, self.value)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         self._dot(sketch, WHITE, None if self.value == 1 else self.value)
@@ -149,8 +148,8 @@ class Ratio(_OnEdge):
         if high != low * self.value:
             yield f"{high} is not {self.value} times {low}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        yield relation(layout, self.cells, _in_ratio, self.value)
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        yield grid.relation(self.cells, _in_ratio, self.value)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         self._dot(sketch, INK, None if self.value == 2 else self.value)
@@ -180,8 +179,8 @@ class XV(_OnEdge):
         if (total := sum(grid.read(self.cells))) != self.total:
             yield f"they sum to {total}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        yield relation(layout, self.cells, _sum_to, self.total)
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        yield sum_of(grid.read(self.cells)) == self.total
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         if at := self._place(sketch):
@@ -217,11 +216,12 @@ class Quadruple(OnCells):
             else:
                 yield f"a {digit} is missing"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        cells = layout.indices(self.cells)
-        yield from (AtLeast(cells, digit, self.digits.count(digit)) for digit in dict.fromkeys(self.digits))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        cells = grid.read(self.cells)
+        for digit in dict.fromkeys(self.digits):
+            yield sum_of(cell.among([digit]) for cell in cells) >= self.digits.count(digit)
         if len(self.digits) == len(cells):
-            yield from (Allowed(cell, frozenset(self.digits)) for cell in cells)
+            yield from (cell.among(self.digits) for cell in cells)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         x, y = strokes.centre(*self.cells)
@@ -244,10 +244,6 @@ def _differ_by(gap: int, a: int, b: int) -> bool:
 
 def _in_ratio(factor: int, a: int, b: int) -> bool:
     return a * factor == b or b * factor == a
-
-
-def _sum_to(total: int, a: int, b: int) -> bool:
-    return a + b == total
 
 
 STORED = (Odd, Even, Minimum, Maximum, Difference, Ratio, XV, Quadruple)

@@ -6,12 +6,12 @@ from itertools import permutations
 from typing import ClassVar
 
 from gridproof.errors import require
+from gridproof.modelling import Constraint, any_of, automaton, implies, sum_of
 from gridproof.puzzles.sketch import INK, Point, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellLike, Cells, Grid, Layout
-from gridproof.puzzles.variants.lowering import automaton, equation, relation
-from gridproof.puzzles.variants.primitives import Allowed, Primitive
 from gridproof.puzzles.variants.rule import Depth, Rule, clue
+from gridproof.puzzles.variants.variables import Variables
 
 DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
 
@@ -75,8 +75,8 @@ class LittleKiller(Outside):
         if (total := sum(grid.read(self.sight(grid)))) != self.total:
             yield f"the diagonal sums to {total}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        yield equation(layout, self.sight(layout), total=self.total)
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        yield sum_of(grid.read(self.sight(grid))) == self.total
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         (x, y), (down, right) = self._place(sketch, layout), self.step(layout)
@@ -104,14 +104,13 @@ class Sandwich(Outside):
         elif (total := sum(digits[crusts[0] + 1 : crusts[1]])) != self.total:
             yield f"the filling sums to {total}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        cells, fillings = self.sight(layout), layout.digits[1:-1]
-        for low, high in permutations(range(layout.side), 2):
-            between = cells[min(low, high) + 1 : max(low, high)]
-            if not sum(fillings[: len(between)]) <= self.total <= sum(fillings[::-1][: len(between)]):
-                yield relation(layout, (cells[low], cells[high]), _not_both, 1, layout.side)
-            elif between:
-                yield equation(layout, between, total=self.total, when=((cells[low], 1), (cells[high], layout.side)))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        digits, fillings = grid.read(self.sight(grid)), grid.digits[1:-1]
+        for low, high in permutations(range(grid.side), 2):
+            between = digits[min(low, high) + 1 : max(low, high)]
+            can_be_made = sum(fillings[: len(between)]) <= self.total <= sum(fillings[::-1][: len(between)])
+            crusts = digits[low].among([1]), digits[high].among([grid.side])
+            yield implies(crusts, sum_of(between) == self.total if can_be_made else any_of())
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         self._draw_tagged(sketch, layout, self.total)
@@ -135,15 +134,12 @@ class XSum(Outside):
         if (total := sum(digits[: digits[0]])) != self.total:
             yield f"the first {digits[0]} digits sum to {total}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        first, *rest = self.sight(layout)
-        possible = set()
-        for x in layout.digits:
-            others = [digit for digit in layout.digits if digit != x]
-            if sum(others[: x - 1]) <= self.total - x <= sum(others[::-1][: x - 1]):
-                possible.add(x)
-                yield equation(layout, rest[: x - 1], total=self.total - x, when=[(first, x)])
-        yield Allowed(layout.index(first), frozenset(possible))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        first, *rest = grid.read(self.sight(grid))
+        for x in grid.digits:
+            others = [digit for digit in grid.digits if digit != x]
+            can_be_made = sum(others[: x - 1]) <= self.total - x <= sum(others[::-1][: x - 1])
+            yield implies(first == x, sum_of(rest[: x - 1]) == self.total - x) if can_be_made else first != x
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         self._draw_tagged(sketch, layout, self.total)
@@ -167,24 +163,20 @@ class Skyscraper(Outside):
         if seen != self.count:
             yield f"{seen} can be seen"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
         def look(state: tuple[int, int, int], height: int) -> tuple[int, int, int] | None:
             passed, tallest, seen = state
             if height == tallest or max(tallest, height) <= passed:  # a digit would have to repeat
                 return None
             return passed + 1, max(tallest, height), seen + (height > tallest)
 
-        yield automaton(layout, self.sight(layout), (0, 0, 0), look, lambda state: state[2] == self.count)
+        yield automaton(grid.read(self.sight(grid)), (0, 0, 0), look, lambda state: state[2] == self.count)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         self._draw_tagged(sketch, layout, self.count)
 
     def __str__(self) -> str:
         return f"skyscraper {self.count} at {self.at}"
-
-
-def _not_both(first: int, second: int, a: int, b: int) -> bool:
-    return (a, b) != (first, second)
 
 
 STORED = (LittleKiller, Sandwich, XSum, Skyscraper)

@@ -1,4 +1,4 @@
-"""The few constraints that every rule lowers to. Encoders and solvers know these, and no rule.
+"""What a rule's `lower` yields, if it states itself that way and not by `constraints`.
 
 A cell is its index, row by row from 0, and no primitive names a cell twice. A digit is from 1 to the grid's side.
 Any primitive may be impossible: no digits, no rows, a total out of reach.

@@ -1,20 +1,25 @@
-"""What every rule is: a check in a setter's words, a lowering to primitives, and a drawing."""
+"""What every rule is: a check in a setter's words, constraints for the solvers, a sentence and a drawing."""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from gridproof.errors import InputError, require
 from gridproof.puzzles.sketch import Sketch
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, is_whole, named
-from gridproof.puzzles.variants.lowering import Row, listed, rows_where
-from gridproof.puzzles.variants.primitives import Primitive
+
+if TYPE_CHECKING:  # a classic Sudoku has no need of these, and starts sooner without them
+    from gridproof.modelling import Constraint
+    from gridproof.puzzles.variants.primitives import Primitive
+    from gridproof.puzzles.variants.variables import Variables
 
 #: No clue on a 16x16 grid needs more, and the solvers' arithmetic is safe below it.
 MAX_CLUE = 10_000
+#: The two ways in which a rule can state itself to solvers.
+_STATEMENTS = {"constraints", "lower"}
 
 
 class Depth(IntEnum):
@@ -27,7 +32,7 @@ class Depth(IntEnum):
 
 
 class Rule(ABC):
-    """A rule of your own needs `violations`, and either a few `cells` that it reads or a `lower` of its own."""
+    """A rule of your own needs `violations`, and either a few `cells` that it reads or `constraints`."""
 
     #: The kind of rule, as results list it. By default the class's name, as in anti-knight.
     name: ClassVar[str]
@@ -43,23 +48,44 @@ class Rule(ABC):
         # A dataclass's equality would overlook any attribute that is no field.
         not_inherited = ["__eq__"]
         if "violations" in vars(cls):  # these would state the parent's rule
-            not_inherited += ["lower", "sentence", "describe", "tag"]
+            not_inherited += ["sentence", "describe", "tag"]
+            if not _STATEMENTS & vars(cls).keys():
+                not_inherited += _STATEMENTS
         for attribute in not_inherited:
             if attribute not in vars(cls):
                 setattr(cls, attribute, getattr(Rule, attribute))
+        stated = next(vars(each) for each in cls.__mro__ if _STATEMENTS & vars(each).keys())
+        if "lower" not in stated:
+            cls.lower = _lower_by(stated["constraints"])  # type: ignore[method-assign]
+        if "constraints" not in stated:
+            cls.constraints = _constraints_by(stated["lower"])  # type: ignore[method-assign]
 
     @abstractmethod
     def violations(self, grid: Grid) -> Iterable[str]:
-        """Each way in which a filled grid breaks this rule. This is the checker, so it uses no lowering."""
+        """Each way in which a filled grid breaks this rule. This is the checker, so it never calls the model."""
 
-    def lower(self, layout: Layout) -> Iterable[Primitive]:
-        """Primitives that allow exactly the grids that `violations` does, given that no house repeats a digit."""
+    def constraints(self, grid: "Variables") -> "Iterable[Constraint]":
+        """Constraints that allow exactly the grids that `violations` does, given that no house repeats a digit.
+
+        Certificates rest on them, so they define the rule. What only speeds up solvers goes to `grid.model.implied`.
+        """
+        from gridproof.modelling.constraints import InTable
+
+        cells, rows = self.tabulated(grid)
+        yield InTable(tuple(grid.read(cells)), rows)
+
+    def lower(self, layout: Layout) -> "Iterable[Primitive]":
+        """The same as primitives. A rule that defines either of the two gets the other."""
+        from gridproof.puzzles.variants.lowering import listed
+
         yield listed(layout, *self.tabulated(layout))
 
-    def tabulated(self, layout: Layout) -> tuple[Cells, list[Row]]:
+    def tabulated(self, layout: Layout) -> tuple[Cells, frozenset[tuple[int, ...]]]:
         """The rule's cells, and each way to fill them in which `violations` finds nothing."""
+        from gridproof.modelling.constraints import rows_where
+
         cells = tuple(dict.fromkeys(cells_of(getattr(self, "cells", ()))))
-        require(cells, f"the rule {self.name} needs `cells` or `lower`")
+        require(cells, f"the rule {self.name} needs `cells`, `constraints` or `lower`")
         digits = _Only(self.name, layout)
         grid, indices = Grid(layout.side, layout.regions, layout.rules, digits), layout.indices(cells)
 
@@ -67,7 +93,7 @@ class Rule(ABC):
             digits.known.update(zip(indices, row))
             return next(iter(self.violations(grid)), None) is None
 
-        return cells, rows_where(layout.side, len(cells), holds)
+        return cells, rows_where([layout.digits] * len(cells), holds)
 
     def check(self, layout: Layout) -> None:
         """Raise `InputError` unless the rule fits this grid."""
@@ -120,17 +146,22 @@ class OnCells(Rule):
         return f"<{self}>"
 
 
-def lowered(rule: Rule, layout: Layout) -> Iterator[Primitive]:
-    """What `lower` yields. Every solver takes it from here, so none can skip what is no primitive."""
-    primitives = rule.lower(layout)
-    if not isinstance(primitives, Iterable):
-        raise InputError(f"`lower` of the rule {rule.name} must yield its primitives")
-    for primitive in primitives:
-        if not isinstance(primitive, Primitive):
-            advice = "; write `yield from` for several" if isinstance(primitive, Iterable) else ""
-            kind = type(primitive).__name__
-            raise InputError(f"`lower` of the rule {rule.name} yields a {kind}, which is no primitive{advice}")
-        yield primitive
+def _lower_by(constraints: Callable[..., Any]) -> Callable[..., Any]:
+    def lower(rule: Rule, layout: Layout) -> "Iterable[Primitive]":
+        from gridproof.puzzles.variants.conversion import primitives_from
+
+        return primitives_from(constraints, rule, layout)
+
+    return lower
+
+
+def _constraints_by(lower: Callable[..., Any]) -> Callable[..., Any]:
+    def constraints(rule: Rule, grid: "Variables") -> "Iterable[Constraint]":
+        from gridproof.puzzles.variants.conversion import constraints_from
+
+        return constraints_from(lower, rule, grid)
+
+    return constraints
 
 
 def clue(number: Any, what: str, least: int = 1, most: int = MAX_CLUE) -> int:

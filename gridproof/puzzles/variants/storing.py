@@ -4,9 +4,12 @@ from dataclasses import fields, replace
 from typing import Any
 
 from gridproof.errors import InputError, require
+from gridproof.modelling import all_of
+from gridproof.modelling import stored as stored_model
 from gridproof.puzzles.variants import areas, custom, global_rules, lines, marks, outside, sums
 from gridproof.puzzles.variants.layout import Cell, Layout
-from gridproof.puzzles.variants.rule import Rule, lowered
+from gridproof.puzzles.variants.rule import Rule
+from gridproof.puzzles.variants.variables import Variables
 from gridproof.support.stored import require_keys, require_same
 
 KINDS: dict[str, Any] = {
@@ -15,13 +18,13 @@ KINDS: dict[str, Any] = {
 
 
 def to_stored(layout: Layout) -> list[dict[str, Any]]:
-    """A setter's own rule is stored as the table of what it allows, since code cannot be."""
-    storable = tuple(rule if _is_built_in(rule) else _as_table(rule, layout) for rule in layout.rules)
+    """Code cannot be stored, so a setter's own rule is kept as the table of what it allows, or as its constraints."""
+    storable = tuple(rule if _is_built_in(rule) else _as_data(rule, layout) for rule in layout.rules)
     if storable != layout.rules:
         # A rule may look at others, as a negative constraint looks at dots. A table is no dot.
-        reopened = replace(layout, rules=storable)
+        before, after = Variables.of(layout), Variables.of(replace(layout, rules=storable))
         for rule in filter(_is_built_in, layout.rules):
-            is_unchanged = list(lowered(rule, layout)) == list(lowered(rule, reopened))
+            is_unchanged = _definition(rule, before) == _definition(rule, after)
             require(is_unchanged, f"{rule} depends on a rule of your own, which can be stored only as a table")
     return list(map(_fields_of, storable))
 
@@ -41,11 +44,19 @@ def _is_built_in(rule: Rule) -> bool:
     return KINDS.get(rule.name) is type(rule)
 
 
-def _as_table(rule: Rule, layout: Layout) -> Rule:
+def _as_data(rule: Rule, layout: Layout) -> Rule:
     try:
         return custom.OneOf(*rule.tabulated(layout))
-    except InputError as reason:
-        raise InputError(f"the rule {rule.name} can be stored only as a table of its cells: {reason}") from None
+    except InputError as no_table:
+        try:
+            return custom.Modelled.of(rule, layout)
+        except InputError as reason:
+            reasons = "; ".join(dict.fromkeys(map(str, (no_table, reason))))
+            raise InputError(f"the rule {rule.name} cannot be stored: {reasons}") from None
+
+
+def _definition(rule: Rule, grid: Variables) -> Any:
+    return stored_model.written(all_of(grid.stated_by(rule)))
 
 
 def _fields_of(rule: Any) -> dict[str, Any]:

@@ -7,13 +7,13 @@ from math import dist
 from typing import ClassVar
 
 from gridproof.errors import require
+from gridproof.modelling import Constraint, sum_of
 from gridproof.puzzles.sketch import WHITE, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
 from gridproof.puzzles.variants.lines import Line, RingedLine
-from gridproof.puzzles.variants.lowering import equation, weighted
-from gridproof.puzzles.variants.primitives import Primitive
 from gridproof.puzzles.variants.rule import Depth
+from gridproof.puzzles.variants.variables import Variables
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -44,9 +44,9 @@ class Arrow(Line):
         if total != number:
             yield f"the shaft sums to {total}, not {number}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        circle = ((cell, -(10**place)) for place, cell in enumerate(reversed(self.circle)))
-        yield weighted(layout, [*((cell, 1) for cell in self.cells), *circle])
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        number = sum_of(digit * 10**place for place, digit in enumerate(reversed(grid.read(self.circle))))
+        yield sum_of(grid.read(self.cells)) == number
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         if not (strokes.is_unbroken([self.root, *self.cells]) and strokes.is_unbroken(self.circle)):
@@ -84,9 +84,9 @@ class RegionSum(Line):
         if len(set(totals)) > 1:
             yield f"its runs sum to {', '.join(map(str, totals))}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        shortest, *others = sorted(self._runs(layout), key=len)
-        return (equation(layout, run, shortest) for run in others)
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        shortest, *others = (sum_of(grid.read(run)) for run in sorted(self._runs(grid), key=len))
+        return (total == shortest for total in others)
 
 
 class Zipper(Line):
@@ -104,11 +104,10 @@ class Zipper(Line):
         if len({*totals, *digits}) > 1:
             yield f"from the ends inwards it sums to {', '.join(map(str, totals + digits))}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        count = len(self.cells)
-        middle = self.cells[(count - 1) // 2 : count // 2 + 1]
-        for step in range((count - 1) // 2):
-            yield equation(layout, (self.cells[step], self.cells[-1 - step]), middle)
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        digits, count = grid.read(self.cells), len(self.cells)
+        middle = sum_of(digits[(count - 1) // 2 : count // 2 + 1])
+        return (digits[step] + digits[-1 - step] == middle for step in range((count - 1) // 2))
 
 
 class DoubleArrow(RingedLine):
@@ -121,8 +120,9 @@ class DoubleArrow(RingedLine):
         if first + last != sum(inner):
             yield f"the ends sum to {first + last}, and the rest to {sum(inner)}"
 
-    def lower(self, layout: Layout) -> Iterator[Primitive]:
-        yield equation(layout, self.cells[1:-1], (self.cells[0], self.cells[-1]))
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        first, *inner, last = grid.read(self.cells)
+        yield sum_of(inner) == first + last
 
 
 STORED = (Arrow, RegionSum, Zipper, DoubleArrow)
