@@ -13,8 +13,8 @@ from gridproof import InputError, read_board, read_sudoku, read_sudokus
 from gridproof.formats.dimacs import read_formula
 from gridproof.formats.models.answers import competition_answer
 from gridproof.formats.sudoku.batches import ParsedBatch
-from gridproof.formats.sudoku.entries import MAX_LINE
 from gridproof.formats.sudoku.sources import read_batches
+from gridproof.formats.sudoku.text_stream import MAX_LINE
 
 ROWS = [UNIQUE[at : at + 9] for at in range(0, 81, 9)]
 NUMBERS = [[int(cell.replace(".", "0")) for cell in row] for row in ROWS]

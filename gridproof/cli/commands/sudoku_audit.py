@@ -22,12 +22,8 @@ def declare(flag: flags.Flag) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    options, how, kinds = (
-        Options(**solver_choices(arguments)),
-        cast(ReadingChoices, reading_choices(arguments)),
-        Counter[str](),
-    )
-    auditor = Auditor(options, how, arguments.spare, say, PROGRESS)
+    how, kinds = cast(ReadingChoices, reading_choices(arguments)), Counter[str]()
+    auditor = Auditor(Options(**solver_choices(arguments)), how, arguments.spare, say, PROGRESS)
     try:
         for finding in auditor.findings(
             arguments.source, arguments.against, arguments.solutions, arguments.certificate

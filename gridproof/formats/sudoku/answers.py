@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from gridproof.formats.sudoku.entries import Cells, Entry
+from gridproof.formats.sudoku.entries import Entry
 from gridproof.formats.sudoku.fields import fields_of, grids_among
-from gridproof.formats.sudoku.symbols import UNKNOWN, as_text, numbers_of, values_of
+from gridproof.formats.sudoku.symbols import UNKNOWN, Cells, as_text, numbers_of, values_of
 from gridproof.puzzles.sudoku import SYMBOLS
 
 #: In every cell of an answer: the entry has no place for one, or has left that place empty.

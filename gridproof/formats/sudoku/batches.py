@@ -11,20 +11,17 @@ from numpy.typing import NDArray
 
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.answers import ABSENT, answer_values
-from gridproof.formats.sudoku.entries import (
+from gridproof.formats.sudoku.entries import Entries, Entry, FastBlock, Fault, Found, Reading, Variant, is_standard
+from gridproof.formats.sudoku.symbols import (
     BELOW_OFFSET,
     SHEET_ERROR,
+    UNKNOWN,
     Cells,
-    Entries,
-    Entry,
-    FastBlock,
-    Fault,
-    Found,
-    Reading,
-    Variant,
-    is_standard,
+    as_text,
+    guess_alphabet,
+    numbers_of,
+    values_of,
 )
-from gridproof.formats.sudoku.symbols import UNKNOWN, as_text, guess_alphabet, numbers_of, values_of
 from gridproof.formats.sudoku.unused import objection_beside_variant
 from gridproof.puzzles.batch import BATCH_CELLS, Batch, Grids
 from gridproof.puzzles.puzzle import cell_name

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from gridproof.errors import InputError
-from gridproof.formats.sudoku.entries import MAX_RECORD, Broken, is_comment
-from gridproof.formats.sudoku.text_stream import TextStream
+from gridproof.formats.sudoku.entries import Broken
+from gridproof.formats.sudoku.text_stream import MAX_RECORD, TextStream, is_comment
 from gridproof.support.stored import without_repeats
 
 #: Stands for an array or an object that is too long to be one record, and so must be walked through.

@@ -7,34 +7,25 @@ from contextlib import suppress
 from typing import Any
 
 from gridproof.formats.sudoku.cursor import LONG, Cursor
-from gridproof.formats.sudoku.entries import (
-    MAX_RECORD,
-    Broken,
-    Entries,
-    Fault,
-    Found,
-    Reading,
-    Unused,
-    Variant,
-    is_comment,
-)
+from gridproof.formats.sudoku.entries import Broken, Entries, Fault, Found, Reading, Unused, Variant
 from gridproof.formats.sudoku.keys import PREDICTION_NAMES, SOLUTION_NAMES, keys_of
 from gridproof.formats.sudoku.records import (
     field_advice,
     has_cell_objects,
     holds_cells,
     is_one_puzzle,
+    members_of,
     record_entry,
     take_puzzle,
     value_entry,
 )
-from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
+from gridproof.formats.sudoku.text_stream import MAX_RECORD, Block, Head, TextStream, is_comment
 from gridproof.formats.sudoku.unused import may_name_rule, objection
 from gridproof.formats.variants.signs import is_variant_text
 
 MAX_NESTING = 20
 #: Not the `[Puzzle]` of an .sdk file.
-OPENING = re.compile(r"\s*(\{|\[(?!(?!null|NaN)[A-Za-z]))")
+_OPENING = re.compile(r"\s*(\{|\[(?!(?!null|NaN)[A-Za-z]))")
 _CHAT_KEYS = ("messages", "conversations", "conversation", "prompt", "instruction")
 _NO_PUZZLE = "no puzzle here: expected a string, an array, or an object with a 'puzzle'"
 _TOO_DEEP = f"JSON nested past the limit of {MAX_NESTING} levels"
@@ -42,7 +33,7 @@ _TOO_DEEP = f"JSON nested past the limit of {MAX_NESTING} levels"
 
 def holds(head: Head, reading: Reading) -> bool:
     has_cells = head.final or any(re.search(r"[\d}]", line) for line in head.lines)
-    return has_cells and bool(OPENING.match(head.first))
+    return has_cells and bool(_OPENING.match(head.first))
 
 
 def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
@@ -110,12 +101,12 @@ class _Document:
             if key is None or wanted is _nothing:
                 yield from self._value(wanted, depth + 1)
                 continue
-            wanted_here = self._wanted_under(key)
-            if is_long and (may_name_rule(key) or not self._cursor.ahead().startswith(("[", "{"))):
+            is_scalar = not self._cursor.ahead().startswith(("[", "{"))
+            if is_long and not key.isdecimal() and (is_scalar or may_name_rule(key)):
                 value = self._cursor.peek()
-                if objection(fields := {key: [0] if value is LONG else value}, self._reading) and not key.isdecimal():
+                if objection(fields := {key: [0] if value is LONG else value}, self._reading):
                     yield Unused(self._cursor.line, fields)
-            yield from self._value(wanted_here, depth + 1)
+            yield from self._value(self._wanted_under(key), depth + 1)
 
     def _wanted_under(self, key: str) -> Callable[[Any], bool]:
         """Tells the collections in an object from its metadata."""
@@ -136,20 +127,16 @@ class _Document:
 
     def _single(self, line: int, value: Any) -> Found | None:
         """None for a collection."""
-        answers = self._reading.answers
-        if is_one_puzzle(value) or (answers and value in (None, [])):
-            return (
-                record_entry(line, {"answer": value}, self._reading)
-                if answers
-                else value_entry(line, value, self._reading)
-            )
+        if self._reading.answers and (is_one_puzzle(value) or value in (None, [])):
+            return record_entry(line, {"answer": value}, self._reading)
+        if is_one_puzzle(value):
+            return value_entry(line, value, self._reading)
         if isinstance(value, dict):
             return self._object(line, value)
         if _is_chat(value):
-            numbered = {str(place): message for place, message in enumerate(value)}
-            if self._reading.field:
-                return record_entry(line, numbered, self._reading)
-            return Fault(line, "a language model's chat" + field_advice(numbered, self._reading))
+            chat = members_of(value)
+            advice = field_advice(chat, self._reading)
+            return record_entry(line, chat, self._reading) if self._reading.field else Fault(line, f"a chat{advice}")
         if isinstance(value, list) and has_cell_objects(value):
             return Fault(line, "an object for each cell; these are read only in f-puzzles JSON, with 'size' and 'grid'")
         return None if isinstance(value, list) and value else Fault(line, _NO_PUZZLE)

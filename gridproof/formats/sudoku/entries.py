@@ -1,4 +1,4 @@
-"""What the readers of the several forms are given and hand on, and the few rules that they share."""
+"""What the readers of the several forms are given, and what they hand on."""
 
 import dataclasses
 import re
@@ -7,28 +7,15 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from gridproof.errors import InputError
+from gridproof.formats.sudoku.symbols import Cells
 from gridproof.puzzles.batch import Grids
-from gridproof.puzzles.sudoku import MAX_SIDE, SYMBOLS, Box
+from gridproof.puzzles.sudoku import SYMBOLS, Box
 
 Value = TypeVar("Value")
 Note = Callable[[str], None]
-#: A character for each cell, or a word for each.
-Cells = str | Sequence[str]
 
-MAX_LINE, MAX_RECORD = 1 << 16, 1 << 20
-BLANKS = ".-*_?·xX"
-BLANK_WORDS = frozenset(["", "-1", *BLANKS])
-SIDE_OF = {side * side: side for side in range(4, MAX_SIDE + 1) if Box.customary(side)}
-SIDES = frozenset(SIDE_OF.values())
 #: The key under which text with no name of its own is judged, and can be ignored.
 TEXT = "text"
-#: In place of a number that is less than the offset.
-BELOW_OFFSET = "below the offset"
-SHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|#+(?=[,;]))")
-_CHATTER = re.compile(
-    r"([-=*_~])\1{9,}|[A-Z][A-Za-z /]+:? +[\w.]{1,15}( [a-z]+)?|The(re are| solution to) .*|\[\w+\]"
-    r"|\d+ puzzles? (generated|solved) in .*|\d+\. Round: .*"
-)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -102,6 +89,10 @@ class Unused(NamedTuple):
     line: int
     fields: Mapping[str, Any]
 
+    @classmethod
+    def title(cls, line: int, text: str) -> "Unused":
+        return cls(line, {TEXT: text.strip()})
+
 
 class Fault(NamedTuple):
     line: int
@@ -144,20 +135,5 @@ def is_standard(box: Box | None, alphabet: str | None) -> bool:
     return box in (None, (3, 3)) and alphabet in (None, SYMBOLS[:9])
 
 
-def is_chatter(line: str) -> bool:
-    """Rules, and the titles and statistics that other programs put between their puzzles."""
-    return bool(_CHATTER.fullmatch(line.strip()))
-
-
-def is_comment(line: str) -> bool:
-    """Markdown's fences count too, and the hint that Excel puts above a CSV file."""
-    return line.lstrip().startswith(("#", "//", "%", "```", "sep=")) and not SHEET_ERROR.match(line)
-
-
 def most_common(values: Iterable[Value], default: Value) -> Value:
     return next((value for value, _ in Counter(values).most_common(1)), default)
-
-
-def could_be_small(cells: Iterable[str], side: int) -> bool:
-    """Whether all these cells fit a grid of this side. It tells a 4x4 puzzle from a row of a 16x16 one."""
-    return set(cells) <= {*BLANK_WORDS, *map(str, range(side + 1))}

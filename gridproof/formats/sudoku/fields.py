@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from gridproof.formats.sudoku.entries import BLANKS, SHEET_ERROR, SIDE_OF, Cells, Declared, Entry, Fault
+from gridproof.formats.sudoku.entries import Declared, Entry, Fault
+from gridproof.formats.sudoku.symbols import BLANKS, SHEET_ERROR, SIDE_OF, Cells
 from gridproof.formats.sudoku.unused import LINK
 
 #: In a map of regions, at least this share of the cells are like the next one. In a solution almost none are.
@@ -14,6 +15,7 @@ ROUNDED = re.compile(r"\d+(\.\d+)?[eE]\+\d\d+")
 _FIELD = re.compile(r"""[^\s\ufeff\x1a,;:|/"'=()\[\]{}]+""")
 _PENCIL_MARKS = re.compile("(?:" + "".join(f"[{digit}.0]" for digit in range(1, 10)) + "){81}")
 _ROWS_BETWEEN_DOTS = re.compile(r"\d{9}(\.\d{9}){8}")
+_COMMENT = re.compile(r"#|\s//")
 _HODOKU = re.compile(r"\s*:[\w-]+:[^:]*:(?P<grid>[0-9.+]{81,}):(?P<deleted>[^:]*):")
 
 
@@ -64,11 +66,11 @@ def parse_line(number: int, line: str, usual: int | None, declared: Declared) ->
 
 def _beside(line: str, grids: list[Cells]) -> str:
     """The line without its grids and its comment. A link that holds the grid has been used, so its words remain."""
-    rest = line.partition("#")[0]
-    for grid in filter(lambda grid: isinstance(grid, str), grids):
-        if "/" in rest and (link := LINK.search(rest)) and str(grid) in link[0]:
+    rest = _COMMENT.split(line, 1)[0]
+    for grid in (grid for grid in grids if isinstance(grid, str)):
+        if "/" in rest and (link := LINK.search(rest)) and grid in link[0]:
             rest = rest[: link.start()] + rest[link.end("site") :]
-        rest = rest.replace(str(grid), " ")
+        rest = rest.replace(grid, " ")
     return rest.strip()
 
 

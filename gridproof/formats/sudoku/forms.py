@@ -7,8 +7,8 @@ from typing import IO, Protocol, cast
 
 from gridproof.errors import require
 from gridproof.formats.sudoku import foreign
-from gridproof.formats.sudoku.entries import MAX_RECORD, Broken, Entries, Reading, Variant
-from gridproof.formats.sudoku.text_stream import HEAD_LINES, Head, TextStream
+from gridproof.formats.sudoku.entries import Broken, Entries, Reading, Variant
+from gridproof.formats.sudoku.text_stream import HEAD_LINES, MAX_RECORD, Head, TextStream
 from gridproof.formats.variants.signs import variant_in
 
 #: The modules that read text. The first that `holds` the head is used, and only those up to it are loaded.

@@ -1,4 +1,4 @@
-"""A puzzle over several lines: plain rows, drawn with frames, in pencil marks, or saved from a spreadsheet."""
+"""A puzzle over several lines: bare rows, drawn with frames, in pencil marks, or saved from a spreadsheet."""
 
 import re
 from bisect import bisect
@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 
 from gridproof.errors import require
 from gridproof.formats.sudoku.entries import (
-    SIDES,
-    TEXT,
     Declared,
     Entries,
     Entry,
@@ -17,12 +15,12 @@ from gridproof.formats.sudoku.entries import (
     Reading,
     Unused,
     Variant,
-    is_comment,
     most_common,
 )
 from gridproof.formats.sudoku.margins import is_empty, width_of, without_margins
 from gridproof.formats.sudoku.rows import Other, Row, Style
-from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
+from gridproof.formats.sudoku.symbols import SIDES
+from gridproof.formats.sudoku.text_stream import Block, Head, TextStream, is_comment
 from gridproof.formats.variants.signs import is_variant_text
 from gridproof.puzzles.sudoku import Box
 
@@ -96,9 +94,7 @@ class _Grids:
                 yield from self._close(line.strip(), titled=row is Other.TITLE)
                 if row is Other.TITLE and not is_comment(line):
                     yield from self._release()
-                    yield (
-                        Variant(number, line.strip()) if is_variant_text(line) else Unused(number, {TEXT: line.strip()})
-                    )
+                    yield Variant(number, line) if is_variant_text(line) else Unused.title(number, line)
             elif not self._is_skipping:
                 rows.append(row)
                 self._size += len(line)

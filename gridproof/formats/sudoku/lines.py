@@ -7,8 +7,6 @@ from math import isqrt
 import numpy as np
 
 from gridproof.formats.sudoku.entries import (
-    SHEET_ERROR,
-    SIDE_OF,
     TEXT,
     Declared,
     Entries,
@@ -18,14 +16,12 @@ from gridproof.formats.sudoku.entries import (
     Reading,
     Unused,
     Variant,
-    could_be_small,
-    is_chatter,
-    is_comment,
     is_standard,
     most_common,
 )
 from gridproof.formats.sudoku.fields import REGION_NEIGHBOURS, ROUNDED, fields_of, grids_among, parse_line
-from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
+from gridproof.formats.sudoku.symbols import SHEET_ERROR, SIDE_OF, could_be_small
+from gridproof.formats.sudoku.text_stream import Block, Head, TextStream, is_chatter, is_comment
 from gridproof.formats.sudoku.unused import LINK, rule_sign
 from gridproof.formats.variants.signs import variant_in
 
@@ -96,8 +92,7 @@ class _Lines:
 
     def read(self, block: Block) -> Iterator[Found]:
         preamble = _PREAMBLE.match(block.text)
-        assert preamble
-        comments, rest = block.cut(preamble.end())
+        comments, rest = block.cut(preamble.end() if preamble else 0)
         yield from self._singly(comments)
         allowed = self._reading.allows_standard and not self._reading.answers and is_standard(*self._declared)
         if allowed and (fast := fast_block(rest, ",;: \t")):
@@ -128,18 +123,20 @@ class _Lines:
 
             return read_json_line(number, line, self._reading)
         if variant := variant_in(line):
-            return [Variant(number, variant)]
+            return [Variant(number, variant, unused=[{TEXT: line.partition(variant)[0].strip()}])]
+        if not self._started and _are_cell_labels(line):
+            return []
         if is_chatter(line):
-            return [Unused(number, {TEXT: line.strip()})]
+            return [Unused.title(number, line)]
         entry = parse_line(number, line, box.side**2 if box else self._usual, self._declared)
         if isinstance(entry, Entry) or not _is_title(line, isqrt(self._usual)):
             return [entry]
-        if _are_cell_labels(line) or not rule_sign(TEXT, line.strip()):
-            if self._started:
-                return [entry]
-            self._reading.note(f"line {number} was taken for a title")
-            return []
-        return [Unused(number, {TEXT: line.strip()})]
+        if rule_sign(TEXT, line.strip()):
+            return [Unused.title(number, line)]
+        if self._started:  # it may be a damaged puzzle, which must keep its place
+            return [entry]
+        self._reading.note(f"line {number} was taken for a title")
+        return []
 
 
 def _are_cell_labels(line: str) -> bool:

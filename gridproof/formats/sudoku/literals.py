@@ -6,9 +6,10 @@ Only the innermost brackets matter. Each holds a whole puzzle, or a row, and row
 import re
 from collections.abc import Iterator
 
-from gridproof.formats.sudoku.entries import MAX_RECORD, SIDES, TEXT, Broken, Entries, Fault, Found, Reading, Unused
+from gridproof.formats.sudoku.entries import TEXT, Broken, Entries, Fault, Found, Reading, Unused
 from gridproof.formats.sudoku.records import is_one_puzzle, value_entry
-from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
+from gridproof.formats.sudoku.symbols import SIDES
+from gridproof.formats.sudoku.text_stream import MAX_RECORD, Block, Head, TextStream
 from gridproof.formats.sudoku.unused import names_rule
 
 _CELL = r"""(?:-?\d\d?\.?0*|[._]|None|null|nan|'.?'|".?"|np\.\w+\(\d\d?\))"""

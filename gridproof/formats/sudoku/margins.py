@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from gridproof.formats.sudoku.entries import SIDES, most_common
+from gridproof.formats.sudoku.entries import most_common
 from gridproof.formats.sudoku.rows import Row
+from gridproof.formats.sudoku.symbols import SIDES
 
 
 def width_of(rows: Sequence[Row]) -> int:

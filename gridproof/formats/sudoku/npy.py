@@ -10,9 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import MAX_LINE, SIDE_OF, SIDES, Entries, FastBlock, Reading, is_standard
+from gridproof.formats.sudoku.entries import Entries, FastBlock, Reading, is_standard
 from gridproof.formats.sudoku.keys import keys_of
 from gridproof.formats.sudoku.records import record_entry
+from gridproof.formats.sudoku.symbols import SIDE_OF, SIDES
+from gridproof.formats.sudoku.text_stream import MAX_LINE
 from gridproof.puzzles.sudoku import Box
 
 #: An array in Fortran's order has to be read whole.
@@ -31,15 +33,10 @@ def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Entries]:
 def array_entries(line: int, columns: Mapping[str, NDArray[Any]], box: Box | None, reading: Reading) -> Entries:
     """The columns are grids, a row each; `line` numbers the first."""
     keys = keys_of(tuple(columns), reading.answers, reading.field)
-    if (
-        reading.allows_standard
-        and is_standard(box, None)
-        and all(_are_digits(each, reading.offset) for each in columns.values())
-    ):
-        grids = {
-            name: np.subtract(each, reading.offset, dtype=np.int16, casting="unsafe").astype(np.uint8, order="C")
-            for name, each in columns.items()
-        }
+    is_9x9 = reading.allows_standard and is_standard(box, None)
+    if is_9x9 and all(_are_digits(column, reading.offset) for column in columns.values()):
+        offset = np.int16(reading.offset)
+        grids = {name: (column - offset).astype(np.uint8, order="C") for name, column in columns.items()}
         return [FastBlock(line, grids[keys.puzzles[0]], grids.get(keys.stated or ""), grids.get(keys.predicted or ""))]
     rows = zip(*(column.tolist() for column in columns.values()))
     records = (dict(zip(columns, row), box=box and str(box)) for row in rows)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import MAX_RECORD, Broken, Declared, Entries, Entry, Fault, Found, Reading, Unused
+from gridproof.formats.sudoku.entries import Broken, Declared, Entries, Entry, Fault, Found, Reading, Unused
 from gridproof.formats.sudoku.fields import parse_line
-from gridproof.formats.sudoku.text_stream import Head, TextStream
+from gridproof.formats.sudoku.text_stream import MAX_RECORD, Head, TextStream
 from gridproof.formats.sudoku.unused import names_rule, objection
 
 _MAX_NESTING = 20

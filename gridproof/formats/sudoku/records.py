@@ -7,21 +7,10 @@ from itertools import chain
 from typing import Any
 
 from gridproof.errors import InputError
-from gridproof.formats.sudoku.entries import (
-    BELOW_OFFSET,
-    BLANK_WORDS,
-    SIDE_OF,
-    SIDES,
-    Cells,
-    Declared,
-    Entry,
-    Fault,
-    Reading,
-    Variant,
-    could_be_small,
-)
+from gridproof.formats.sudoku.entries import Declared, Entry, Fault, Reading, Variant
 from gridproof.formats.sudoku.fields import parse_line
 from gridproof.formats.sudoku.keys import PREDICTION_NAMES, PUZZLE_NAMES, SOLUTION_NAMES, keys_of, missing_field
+from gridproof.formats.sudoku.symbols import BELOW_OFFSET, BLANK_WORDS, SIDE_OF, SIDES, Cells, could_be_small
 from gridproof.formats.sudoku.unused import may_name_rule, objection
 from gridproof.formats.variants.signs import variant_in
 from gridproof.puzzles.sudoku import SYMBOLS, Box
@@ -52,14 +41,14 @@ def _taken(value: Any, path: Sequence[str]) -> tuple[Any, Any]:
     """What the path leads to, and the value without it. A list's members go by their numbers."""
     if not path:
         return value, None
-    members = _members(value)
+    members = members_of(value)
     if path[0] not in members:
         return None, value
     found, members[path[0]] = _taken(members[path[0]], path[1:])
     return found, members
 
 
-def _members(value: Any) -> dict[str, Any]:
+def members_of(value: Any) -> dict[str, Any]:
     if isinstance(value, list):
         return {str(place): member for place, member in enumerate(value)}
     return dict(value) if isinstance(value, dict) else {}
@@ -98,7 +87,7 @@ def field_advice(record: Mapping[str, Any], reading: Reading) -> str:
 
 
 def _puzzle_paths(value: Any, reading: Reading, prefix: str = "") -> Iterator[str]:
-    for name, member in _members(value).items():
+    for name, member in members_of(value).items():
         if name.lower() in (*SOLUTION_NAMES, *PREDICTION_NAMES):
             continue
         if not is_one_puzzle(member):

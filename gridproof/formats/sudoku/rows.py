@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from gridproof.formats.sudoku.entries import BLANKS, SHEET_ERROR, is_comment, most_common
+from gridproof.formats.sudoku.entries import most_common
+from gridproof.formats.sudoku.symbols import BLANKS, SHEET_ERROR
+from gridproof.formats.sudoku.text_stream import is_comment
 
 _BAR = re.compile("[|!│┃║]")
 _VALUE = re.compile(r"[^\W_]")

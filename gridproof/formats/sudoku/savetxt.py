@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from gridproof.formats.sudoku.entries import SIDE_OF, Broken, Entries, Entry, Fault, Reading, is_comment
-from gridproof.formats.sudoku.text_stream import Head, TextStream
+from gridproof.formats.sudoku.entries import Broken, Entries, Entry, Fault, Reading
+from gridproof.formats.sudoku.symbols import SIDE_OF
+from gridproof.formats.sudoku.text_stream import Head, TextStream, is_comment
 
 _FLOAT = re.compile(r"(?<![\w.])(-?\d\.\d+e\+0[01]|-?\d\d?\.0+|nan)(?![\w.])")
 

@@ -11,11 +11,11 @@ from typing import Any, TypedDict, Unpack
 
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.batches import Batcher, BoxShape, ParsedBatch
-from gridproof.formats.sudoku.entries import SIDE_OF, Entries, Note, Reading
+from gridproof.formats.sudoku.entries import Entries, Note, Reading
 from gridproof.formats.sudoku.forms import read_entries
-from gridproof.formats.sudoku.symbols import parse_alphabet
+from gridproof.formats.sudoku.symbols import SIDE_OF, parse_alphabet
 from gridproof.formats.sudoku.text_stream import TextStream
-from gridproof.formats.sudoku.unused import LINK, without_unused
+from gridproof.formats.sudoku.unused import without_unused
 from gridproof.formats.variants.signs import variant_in
 from gridproof.puzzles.sudoku import Box, Sudoku
 from gridproof.puzzles.unreadable import Unreadable
@@ -24,8 +24,11 @@ from gridproof.support.files import PathLike, is_file, reading_bytes, source_nam
 #: A source that begins with this many unreadable entries is no Sudoku file.
 MOST_LEADING_FAULTS = 10_000
 MAX_OFFSET = 100
-_GRID_IN_LINE = re.compile(r"""[0-9.]{81}|[0-9a-z]{162}|(?:[0-9.][ ,;/|]{0,3}){64}|(?<![^\s,;"])[0-9.]{16,}[\s,;]""")
-_BRACKET = re.compile(r"\s*(\{|\[(?!(?!null)[A-Za-z]))")
+#: A second line, JSON, a link, or a grid among other fields.
+_NO_NAME = re.compile(
+    r"\n|^\s*(\{|\[(?!(?!null)[A-Za-z]))|://|\bwww\..*\?"
+    r'|[0-9a-z]{162}|([0-9.][ ,;/|]{0,3}){64}|(?<![^\s,;"])[0-9.]{16,}[\s,;]'
+)
 
 
 class ReadingChoices(TypedDict, total=False):
@@ -76,10 +79,8 @@ def read_batches(
     with opened(source, reading) as (stream, groups):
         for entries in groups:
             for batch in batcher.batches(entries):
-                any_puzzle, faults = (
-                    any_puzzle or isinstance(batch, ParsedBatch),
-                    faults + isinstance(batch, Unreadable),
-                )
+                any_puzzle |= isinstance(batch, ParsedBatch)
+                faults += isinstance(batch, Unreadable)
                 require(any_puzzle or faults <= MOST_LEADING_FAULTS, f"no puzzle in its first {faults - 1:,} entries")
                 yield batch
             if stream.dry and pause is not None:
@@ -138,13 +139,7 @@ def _is_typed(source: PathLike) -> bool:
     """A string that names no file is a puzzle, unless it looks like the name of one."""
     if not isinstance(source, str) or source == "-" or is_file(source):
         return False
-    if (
-        "\n" in source
-        or _BRACKET.match(source)
-        or variant_in(source)
-        or LINK.search(source)
-        or _GRID_IN_LINE.search(source)
-    ):
+    if _NO_NAME.search(source) or variant_in(source):
         return True
     has_a_grids_length = len(source) in SIDE_OF.keys() - {16, 36}
     looks_like_a_name = re.search(r"[/\\]\D|[g-wyz]{2}|\.[a-z]{2,}$", source) and not has_a_grids_length

@@ -1,14 +1,29 @@
 """What a written cell means: blanks, numbers, and the alphabets of large grids."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 from string import ascii_uppercase
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import BLANK_WORDS, BLANKS, Cells
-from gridproof.puzzles.sudoku import SYMBOLS
+from gridproof.puzzles.sudoku import MAX_SIDE, SYMBOLS, Box
 
+#: A character for each cell, or a word for each.
+Cells = str | Sequence[str]
+
+BLANKS = ".-*_?·xX"
+BLANK_WORDS = frozenset(["", "-1", *BLANKS])
+SIDE_OF = {side * side: side for side in range(4, MAX_SIDE + 1) if Box.customary(side)}
+SIDES = frozenset(SIDE_OF.values())
+#: In place of a number that is less than the offset.
+BELOW_OFFSET = "below the offset"
+SHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|#+(?=[,;]))")
 UNKNOWN = 255
+
+
+def could_be_small(cells: Iterable[str], side: int) -> bool:
+    """Whether all these cells fit a grid of this side. It tells a 4x4 puzzle from a row of a 16x16 one."""
+    return set(cells) <= {*BLANK_WORDS, *map(str, range(side + 1))}
 
 
 def parse_alphabet(written: str) -> str:

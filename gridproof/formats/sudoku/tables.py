@@ -6,22 +6,12 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile, zip_longest
 
-from gridproof.formats.sudoku.entries import (
-    MAX_RECORD,
-    TEXT,
-    Entries,
-    Fault,
-    Found,
-    Reading,
-    Unused,
-    is_chatter,
-    is_comment,
-)
+from gridproof.formats.sudoku.entries import TEXT, Entries, Fault, Found, Reading, Unused
 from gridproof.formats.sudoku.fields import fields_of, grids_among
 from gridproof.formats.sudoku.keys import keys_of, normal_name, require_distinct
 from gridproof.formats.sudoku.lines import fast_block, usual_size
 from gridproof.formats.sudoku.records import is_variant, record_entry
-from gridproof.formats.sudoku.text_stream import Block, Head, TextStream
+from gridproof.formats.sudoku.text_stream import MAX_RECORD, Block, Head, TextStream, is_chatter, is_comment
 from gridproof.formats.sudoku.unused import may_name_rule
 
 _MOST_TITLES = 8
@@ -37,7 +27,7 @@ def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
     header, delimiter = found
     table, blocks = _Table(header, delimiter, usual_size(head, reading), reading), _whole_records(stream.blocks())
     above = takewhile(lambda numbered: numbered[1] != header, Block(1, head.text).lines())
-    yield [Unused(number, {TEXT: title.strip()}) for number, title in above if not is_comment(title)]
+    yield [Unused.title(number, title) for number, title in above if not is_comment(title)]
     for block in blocks:
         if line := re.search(f"^{re.escape(header.rstrip())}.*\n", block.text, re.MULTILINE):
             yield table.read(block.cut(line.end())[1])
@@ -114,6 +104,8 @@ class _Table:
                 continue
             if self._reading.answers or self._is_record(row):
                 yield record_entry(number, self._record(row), self._reading, self._usual)
+            elif len(row) == 1 and is_chatter(row[0]):
+                yield Unused.title(number, row[0])
 
     def _is_record(self, row: list[str]) -> bool:
         """Joined files repeat their header."""
@@ -134,8 +126,6 @@ class _Table:
             record.pop("", None)
             record[TEXT] = " ".join([record.get(TEXT, ""), *unnamed]).strip()
         if not self._keys.puzzles:  # it is found as in a line with no header
-            grids = [
-                name for name in self._keys.others if not may_name_rule(name) and _holds_puzzle(record.get(name, ""))
-            ]
-            record["puzzle"] = " ".join(map(record.pop, grids))
+            columns = [name for name in record if name in self._keys.others and not may_name_rule(name)]
+            record["puzzle"] = " ".join(record.pop(name) for name in columns if _holds_puzzle(record[name]))
         return record

@@ -3,19 +3,36 @@
 import codecs
 import io
 import os
+import re
 import select
 import stat
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
-from gridproof.formats.sudoku.entries import MAX_LINE, Broken, Declared, is_comment
+from gridproof.formats.sudoku.entries import Broken, Declared
+from gridproof.formats.sudoku.symbols import SHEET_ERROR
 
-#: A whole batch of plain lines.
+MAX_LINE, MAX_RECORD = 1 << 16, 1 << 20
+#: A whole batch of 9x9 grids, one a line.
 PIECE = 82 * 4096
 HEAD_LINES = 64
 #: Seconds of silence that make a pause. The first is longer, so that a short input is seen whole with its end.
 _FIRST_PAUSE, _PAUSE = 0.02, 0.001
+_CHATTER = re.compile(
+    r"([-=*_~])\1{9,}|[A-Z][A-Za-z /]+:? +[\w.]{1,15}( [a-z]+)?|The(re are| solution to) .*|\[\w+\]"
+    r"|\d+ puzzles? (generated|solved) in .*|\d+\. Round: .*"
+)
+
+
+def is_chatter(line: str) -> bool:
+    """Rules, and the titles and statistics that other programs put between their puzzles."""
+    return bool(_CHATTER.fullmatch(line.strip()))
+
+
+def is_comment(line: str) -> bool:
+    """Markdown's fences count too, and the hint that Excel puts above a CSV file."""
+    return line.lstrip().startswith(("#", "//", "%", "```", "sep=")) and not SHEET_ERROR.match(line)
 
 
 class Block(NamedTuple):

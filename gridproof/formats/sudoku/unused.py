@@ -14,7 +14,10 @@ from gridproof.formats.sudoku.keys import PUZZLE_NAMES
 from gridproof.formats.variants.signs import variant_in
 
 LINK = re.compile(r"\b(?:https?://|www\.)(?P<site>[^\s/?#]*)\S*")
+_LABEL = re.compile(r"(?:^|[,;|\t])[\s\"\[]*(\w+)[ \"\]]*(?=[,;|\t:=]|$)")
 _CELL_NAME = re.compile(r"(?<![a-z])r\d\d?c\d\d?", re.IGNORECASE)
+#: Text without any of these is no more than numbers and hashes, which is the usual case and needs no closer look.
+_BEYOND_NUMBERS = re.compile("[g-zG-Z<^~]")
 
 _VARIANTS = (
     r"cage|killer|jigsaw|irregular|thermo(meter)?|arrow|kropki|diagonal|anti ?(knight|king)|(non)?consecutive"
@@ -31,12 +34,14 @@ _RULE_WORD = re.compile(rf"({_VARIANTS}|knight|king|skyscraper|regions|areas|sum
 _RULES_WORD = re.compile(r"(rule|ruleset|constraint|variant)s?")
 #: One with these does if its value names a variant, or is a list of something.
 _VAGUE_WORD = re.compile(r"(type|kind|mode|region)s?")
+_EVERYDAY_WORDS = {"odd", "even", "king", "knight", "skyscraper"}
 _STATISTIC_WORDS = {"symmetry", "symmetric", "num", "count", "n"}
 #: Keys with these words tell where a puzzle is from or how it was solved, in whatever terms.
 _HARMLESS_WORD = re.compile(
     r"(id|author|source|url|difficulty|level|rating|symmetry|step|move|history|note|hint|technique|trace|hardest"
     r"|strategy|strategie|reasoning|explanation|output|response|completion|solution|answer|prediction)s?"
 )
+_MOST_SUSPECTS = 16
 _NOTHING = {"", "0", "0.0", "false", "no", "none", "null", "nan", "[]", "{}"}
 _CLASSIC_WORD = re.compile(
     r"(row|col|column|box|boxe|block|subgrid|grid|cell|empty|classic|classical|standard|normal|regular|vanilla|plain"
@@ -123,7 +128,7 @@ def _states_rule(name: str, value: Any) -> bool:
 @lru_cache(maxsize=256)
 def _sign_in_text(name: str, text: str) -> str | None:
     """A link under a name of its own, such as `image`, is what that name says, unless it is a variant's."""
-    if not re.search(r"[A-Za-z]", text):
+    if not _BEYOND_NUMBERS.search(text):
         return None
     if variant_in(text):
         return "holds a variant of its own"
@@ -135,17 +140,14 @@ def _sign_in_text(name: str, text: str) -> str | None:
         return f"names a rule ({named[0]})"
     if name != TEXT:
         return None
-    if LINK.search(text):
-        return "holds a link"
-    # It may be a header, or a line such as `Variant: X`.
-    for label in re.finditer(r"(?:^|[,;|\t])[\s\"\[]*(\w+)[ \"\]]*(?=[,;|\t:=]|$)", text):
-        is_rules = _RULES_WORD.fullmatch(word := label[1].lower())
-        rest = text[label.end() :].strip(",;|\t:= ")
-        if (names_rule(word) and word not in ("odd", "even", "king", "knight", "skyscraper")) or (
-            is_rules and not rest
-        ):
-            return f"names a rule ({word})"
-        if (is_rules or _VAGUE_WORD.fullmatch(word)) and _states_rule(word, rest):
+    return "holds a link" if LINK.search(text) else _sign_in_labels(text)
+
+
+def _sign_in_labels(text: str) -> str | None:
+    """A word that stands alone may be a header's column, or start a line such as `Variant: X`."""
+    for label in _LABEL.finditer(text):
+        word, rest = label[1].lower(), text[label.end() :].strip(",;|\t:= ")
+        if may_name_rule(word) and word not in _EVERYDAY_WORDS and _states_rule(word, rest or "unread"):
             return f"states a rule ({word})"
     return None
 
@@ -180,7 +182,10 @@ def without_unused(groups: Iterable[Entries], reading: Reading) -> Iterator[Entr
 
 
 class _Surroundings:
-    """What stands between puzzles may belong to the one above it, or to all those below it until the next title."""
+    """What stands between puzzles may belong to the one above it, or to all those below it until the next title.
+
+    `_suspects` may state a rule. They are `_is_claimed` once they have stopped an entry.
+    """
 
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
@@ -193,26 +198,26 @@ class _Surroundings:
             if isinstance(found, Unused):
                 if not self._is_between:
                     self._suspects, self._is_between = [], True
-                if objection(found.fields, self._reading) and len(self._suspects) < 16:
+                if objection(found.fields, self._reading) and len(self._suspects) < _MOST_SUSPECTS:
                     self._suspects.append(found)
                     self._is_claimed = above is not None
                 continue
-            if above is not None:
-                yield from self._stopped(above) if self._suspects else [above]
+            yield from self._judged(above)
             if isinstance(found, Entry) and found.beside and (cause := objection({TEXT: found.beside}, self._reading)):
                 found = Fault(found.line, cause)
             above, self._is_between, self._is_claimed = found, False, True
             if self._suspects:
-                yield from self._stopped(found)
+                yield from self._judged(found)
                 above = None
-        if above is not None:
-            yield from self._stopped(above) if self._suspects else [above]
+        yield from self._judged(above)
 
     def unclaimed(self) -> Entries:
         """A rule with no puzzle at hand is a fault of its own."""
         return [Fault(self._suspects[0].line, self._cause())] if self._suspects and not self._is_claimed else []
 
-    def _stopped(self, found: Found) -> Entries:
+    def _judged(self, found: Found | None) -> Entries:
+        if found is None or not self._suspects:
+            return [] if found is None else [found]
         if isinstance(found, Variant):
             return [found._replace(unused=[*found.unused, *(each.fields for each in self._suspects)])]
         puzzles = len(found.givens) if isinstance(found, FastBlock) else 1

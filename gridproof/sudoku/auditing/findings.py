@@ -21,7 +21,7 @@ from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import Result, Status, plural
 from gridproof.sudoku.auditing.canonical import refusal
 from gridproof.sudoku.auditing.leaks import OtherFile
-from gridproof.sudoku.auditing.register import DISGUISE, Register
+from gridproof.sudoku.auditing.register import Register
 from gridproof.sudoku.spare import spare_clues
 from gridproof.support.files import PathLike
 
@@ -139,11 +139,9 @@ class Auditor:
                 self._note(f"line {line}: {caveat}")
 
     def _copies(self, batch: ParsedBatch) -> Iterator[Finding]:
-        for index, first, exact in self._seen.enter(batch):
-            kind, message = (
-                ("duplicate", f"it repeats line {first}") if exact else ("equivalent", f"it is line {first}")
-            )
-            yield Finding(int(batch.lines[index]), kind, message + DISGUISE * (not exact))
+        for match in self._seen.enter(batch):
+            kind, verb = ("duplicate", "repeats") if match.exact else ("equivalent", "is")
+            yield Finding(int(batch.lines[match.place]), kind, f"it {verb} line {match.line}{match.manner}")
 
     def _spare_clues(self, batch: ParsedBatch, outcome: stream.Outcome) -> Iterator[Finding]:
         if not (batch[0].is_variant if self._spare is None else self._spare):

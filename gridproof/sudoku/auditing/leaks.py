@@ -10,7 +10,7 @@ from gridproof.engine import stream
 from gridproof.engine.batches import Answers
 from gridproof.engine.options import Options
 from gridproof.formats.sudoku.batches import ParsedBatch, VariantBatch
-from gridproof.sudoku.auditing.register import DISGUISE, Register
+from gridproof.sudoku.auditing.register import Register
 
 
 class OtherFile:
@@ -31,16 +31,14 @@ class OtherFile:
     def leaks(self, batch: ParsedBatch, outcome: stream.Outcome) -> Iterator[tuple[int, str]]:
         """Each line of the batch that the other file gives away, and how."""
         leaked = np.zeros(len(batch), bool)
-        for index, line, exact in self._puzzles.look_up(batch):
-            leaked[index] = True
-            yield int(batch.lines[index]), f"it is line {line} of {self._name}{DISGUISE * (not exact)}"
+        for match in self._puzzles.look_up(batch):
+            leaked[match.place] = True
+            yield int(batch.lines[match.place]), f"it is line {match.line} of {self._name}{match.manner}"
         if self._solutions:
             grids = _solution_grids(batch, outcome, ~leaked)
-            for index, line, exact in self._solutions.look_up(grids):
-                yield (
-                    int(grids.lines[index]),
-                    f"its solution is that of line {line} of {self._name}{DISGUISE * (not exact)}",
-                )
+            for match in self._solutions.look_up(grids):
+                message = f"its solution is that of line {match.line} of {self._name}{match.manner}"
+                yield int(grids.lines[match.place]), message
 
 
 def _solution_grids(

@@ -13,15 +13,17 @@ from gridproof.puzzles.sudoku import Box, Sudoku
 from gridproof.sudoku.auditing.canonical import canonical_forms, refusal
 from gridproof.sudoku.auditing.fingerprints import fingerprints
 
-DISGUISE = ", relabelled or rearranged"
-
 
 class Match(NamedTuple):
     """The puzzle at this place of a batch is the one that was entered from `line`: exactly, or in disguise."""
 
-    index_on_batch: int
+    place: int
     line: int
     exact: bool
+
+    @property
+    def manner(self) -> str:
+        return "" if self.exact else ", relabelled or rearranged"
 
 
 class Register:

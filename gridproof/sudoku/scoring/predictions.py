@@ -11,8 +11,9 @@ import numpy as np
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.answers import answer_values
 from gridproof.formats.sudoku.batches import ParsedBatch
-from gridproof.formats.sudoku.entries import Cells, Entry, FastBlock, Note
+from gridproof.formats.sudoku.entries import Entry, FastBlock, Note
 from gridproof.formats.sudoku.sources import ReadingChoices, checked_offset, name_of, opened, read_batches, reading_of
+from gridproof.formats.sudoku.symbols import Cells
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import plural
 from gridproof.sudoku.arrays import batches_of
