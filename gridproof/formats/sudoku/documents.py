@@ -149,7 +149,7 @@ class _Document:
         collections = {key for key, member in record.items() if key not in chats and self._wanted_under(key)(member)}
         beside = {key: member for key, member in unused.items() if key not in collections and key not in chats}
         if cause := objection(beside, self._reading):
-            return Fault(line, cause)
+            return Fault(line, cause if collections else cause + field_advice(record, self._reading))
         if collections:
             return None
         cause = f"a language model's prompt or chat, in {chats[0][:40]!r}" if chats else _NO_PUZZLE

@@ -74,7 +74,7 @@ class _Arrays:
         _require_whole(line, text if self._rows or "]" in text or "[" in text else "")
         names = re.findall(r"[A-Za-z_]\w*", text)
         variables = re.findall(r"[A-Za-z_]\w*(?= *[=(\[]|\Z)", text)
-        rules = dict.fromkeys(filter(names_rule, variables), True)
+        rules: dict[str, object] = dict.fromkeys(filter(names_rule, variables), True)
         if "]" in text or "}" in text or rules:
             yield from self.release_rows()
         if names:

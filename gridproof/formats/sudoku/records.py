@@ -92,12 +92,15 @@ def _puzzle_paths(value: Any, reading: Reading, prefix: str = "") -> Iterator[st
             continue
         if not is_one_puzzle(member):
             yield from _puzzle_paths(member, reading, f"{prefix}{name}.")
-        elif isinstance(entry := value_entry(0, member, reading), Entry) and _has_blanks_and_no_words(entry.cells):
+        elif _is_unsolved(value_entry(0, member, reading)):
             yield prefix + name
 
 
-def _has_blanks_and_no_words(cells: Cells) -> bool:
-    return not {*BLANK_WORDS, "0"}.isdisjoint(cells) and not re.search("[a-w]", "".join(cells))
+def _is_unsolved(entry: Entry | Variant | Fault) -> bool:
+    """Neither a solution, nor a word or a hash that happens to be as long as a grid."""
+    if not isinstance(entry, Entry):
+        return isinstance(entry, Variant)
+    return not {*BLANK_WORDS, "0"}.isdisjoint(entry.cells) and not re.search("[a-w]", "".join(entry.cells))
 
 
 def _require_no_rival(line: int, record: Mapping[str, Any], chosen: Sequence[str], reading: Reading) -> None:
