@@ -61,7 +61,7 @@ def _has_a_value_a_line(head: Head) -> bool:
 
 def _read_lines(block: Block, reading: Reading) -> Iterator[Found]:
     for number, line in block.lines():
-        if is_variant_text(line):
+        if not line.startswith("{") and is_variant_text(line):
             yield Variant(number, line.strip())
         elif not is_comment(line):
             yield from read_json_line(number, line, reading)

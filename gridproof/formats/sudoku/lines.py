@@ -25,7 +25,8 @@ from gridproof.formats.sudoku.text_stream import Block, Head, TextStream, is_cha
 from gridproof.formats.sudoku.unused import LINK, rule_sign
 from gridproof.formats.variants.signs import variant_in
 
-_BARE = re.compile(r"([0-9.]{81})\s*")
+#: The usual line, which needs no closer look: a 9x9, perhaps between a short hash and a rating.
+_BARE = re.compile(r"(?:[0-9a-f]{1,12}[ \t]+)?([0-9.]{81})(?:[\s,;]+[0-9.]{1,12})?\s*")
 _PREAMBLE = re.compile(r"(?:#.*\n|\n)*+")
 _FRAME = re.compile(r"[-+=*_.'─-╿]*[-+=*_─-╿][-+=*_.'─-╿]*")
 _LONGEST_ROW = 35

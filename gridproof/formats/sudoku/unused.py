@@ -15,6 +15,7 @@ from gridproof.formats.variants.signs import variant_in
 
 LINK = re.compile(r"\b(?:https?://|www\.)(?P<site>[^\s/?#]*)\S*")
 _LABEL = re.compile(r"(?:^|[,;|\t])[\s\"\[]*(\w+)[ \"\]]*(?=[,;|\t:=]|$)")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _CELL_NAME = re.compile(r"(?<![a-z])r\d\d?c\d\d?", re.IGNORECASE)
 #: Text without any of these is no more than numbers and hashes, which is the usual case and needs no closer look.
 _BEYOND_NUMBERS = re.compile("[g-zG-Z<^~]")
@@ -170,8 +171,8 @@ def _has_word(name: str, pattern: re.Pattern[str]) -> bool:
 
 def _spaced(text: str) -> str:
     """The words in lower case, however they were joined: `antiKing`, `anti_king`, `killersudoku`."""
-    parted = re.sub("(?i)sudoku", " sudoku ", text)
-    return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", parted)).lower()
+    words = " ".join(_WORD.findall(text)).lower()
+    return " ".join(words.replace("sudoku", " sudoku ").split())
 
 
 def without_unused(groups: Iterable[Entries], reading: Reading) -> Iterator[Entries]:
