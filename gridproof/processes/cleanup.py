@@ -6,18 +6,16 @@ exits. If the program is killed, a watchdog process does; and if that is killed 
 
 import atexit
 import os
+import platform
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
-
-import psutil
 
 from gridproof.processes.signals import uninterrupted
 from gridproof.support.files import blaming
@@ -32,7 +30,7 @@ class _RunFolder:
 
     def __init__(self) -> None:
         # A lock is not seen from other machines, which may share the temporary folder.
-        prefix = f"gridproof-{socket.gethostname()[:64]}-run-"
+        prefix = f"gridproof-{platform.node()[:64]}-run-"
         self.lock: int | None = None
         self.watchdog: subprocess.Popen[bytes] | None = None
         while self.lock is None:  # again if another run took the folder for a dead one's, in that instant
@@ -96,8 +94,16 @@ def register_session(leader: int) -> Path:
 
 def end_sessions(leaders: Collection[int]) -> None:
     """Kill these sessions' processes, whatever their groups, and any of their offspring that left the session."""
+    import psutil
+
+    def alive() -> Iterator[psutil.Process]:
+        for pid in psutil.pids() if leaders else ():
+            with suppress(OSError, psutil.Error):
+                if (os.getsid(pid) if hasattr(os, "getsid") else pid) in leaders:
+                    yield psutil.Process(pid)
+
     killed: set[psutil.Process] = set()
-    while members := _members(leaders) - killed:  # again, since one may have forked at the last moment
+    while members := set(alive()) - killed:  # again, since one may have forked at the last moment
         for member in list(members):
             with suppress(psutil.Error):
                 members.update(member.children(recursive=True))
@@ -121,15 +127,6 @@ def python_calling(module: str, function: str, preload: str = "sys") -> list[str
     path = [*(str(Path(entry).absolute()) for entry in sys.path), str(Path(__file__).parents[2])]
     program = f"import sys; sys.path[:] = {path!a}; import {preload}, {module}; {module}.{function}()"
     return [sys.executable, "-c", program]
-
-
-def _members(leaders: Collection[int]) -> set[psutil.Process]:
-    members = set()
-    for pid in psutil.pids() if leaders else ():
-        with suppress(OSError, psutil.Error):
-            if (os.getsid(pid) if hasattr(os, "getsid") else pid) in leaders:
-                members.add(psutil.Process(pid))
-    return members
 
 
 def _clear(folder: Path) -> None:

@@ -18,8 +18,6 @@ from operator import is_
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import psutil
-
 from gridproof.errors import BackendError, GridproofError, Stop
 from gridproof.processes import cleanup
 from gridproof.processes.messages import Done, Failed, Imported, Inbox, Ready, Send, Tick, Used, Waiting
@@ -204,6 +202,8 @@ class Worker:
             shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _measure(self, usage: Usage, limits: Limits, begun: bool) -> None:
+        import psutil
+
         with suppress(psutil.Error):
             child = psutil.Process(self._child.pid)
             family = [child, *child.children(recursive=True)]

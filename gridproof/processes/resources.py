@@ -8,8 +8,6 @@ from functools import cache, lru_cache
 from math import ceil
 from pathlib import Path
 
-import psutil
-
 MAX_JOBS = 256
 #: The limit on memory, what is in use, and the prefix of the totals in `memory.stat`: in cgroup v2, then in v1.
 _MEMORY_FILES = (("memory.max", "memory.current", ""), ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"))
@@ -30,6 +28,8 @@ def free_memory() -> int:
 @lru_cache(maxsize=1)
 def _free_memory(moment: int) -> int:
     """A reading takes longer than a small solve does, so it serves for a moment."""
+    import psutil
+
     free = min([psutil.virtual_memory().available, *memory_granted()])
     return max(int(free * 0.93), _LEAST_MEMORY)
 
