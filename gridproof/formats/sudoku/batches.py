@@ -11,25 +11,24 @@ from numpy.typing import NDArray
 
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.answers import ABSENT, answer_values
-from gridproof.formats.sudoku.entries import Entries, Entry, FastBlock, Fault, Found, Reading, Variant, is_standard
-from gridproof.formats.sudoku.symbols import (
-    BELOW_OFFSET,
-    SHEET_ERROR,
-    UNKNOWN,
-    Cells,
-    as_text,
-    guess_alphabet,
-    numbers_of,
-    values_of,
+from gridproof.formats.sudoku.entries import (
+    Entries,
+    Entry,
+    FastBlock,
+    Fault,
+    Flush,
+    Found,
+    Reading,
+    Variant,
+    is_standard,
 )
+from gridproof.formats.sudoku.symbols import UNKNOWN, Cells, as_text, guess_alphabet, numbers_of, values_of, why_unknown
 from gridproof.formats.sudoku.unused import objection_beside_variant
 from gridproof.puzzles.batch import BATCH_CELLS, Batch, Grids
-from gridproof.puzzles.puzzle import cell_name
 from gridproof.puzzles.sudoku import SYMBOLS, Box, Sudoku
 from gridproof.puzzles.unreadable import Unreadable
 
 BoxShape = str | Sequence[int]
-OFFSET_ADVICE = "if all of an array's values are 1 too high, blanks included, use --offset 1"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,8 +50,7 @@ class VariantBatch(ParsedBatch):
 
     @classmethod
     def around(cls, puzzle: Sudoku, batch: ParsedBatch) -> "VariantBatch":
-        fields: dict[str, Any] = vars(batch) | {"puzzle": puzzle}
-        return cls(**fields)
+        return cls(**{**vars(batch), "puzzle": puzzle})
 
     def __getitem__(self, index: int) -> Sudoku:
         return [self.puzzle][index]
@@ -79,7 +77,7 @@ class Batcher:
         self._guessed: dict[int, str] = {}
         self._box_noted = False
 
-    def batches(self, entries: Entries) -> Iterator[ParsedBatch | Unreadable]:
+    def batches(self, entries: Entries) -> Iterator[ParsedBatch | Unreadable | Flush]:
         for batch in self._as_written(entries):
             if self._reading.rules and isinstance(batch, ParsedBatch):
                 yield from map(self._with_rules, batch.singly())
@@ -94,26 +92,18 @@ class Batcher:
         except InputError as error:
             return Unreadable(batch.source, int(batch.lines[0]), str(error))
 
-    def _as_written(self, entries: Entries) -> Iterator[ParsedBatch | Unreadable]:
+    def _as_written(self, entries: Entries) -> Iterator[ParsedBatch | Unreadable | Flush]:
         for cells, group in groupby(entries, lambda found: len(found.cells) if type(found) is Entry else 0):
             if not cells:
-                yield from map(self._whole, group)
+                yield from (found if isinstance(found, Flush) else self._whole(found) for found in group)
                 continue
             while some := list[Any](islice(group, BATCH_CELLS // cells)):
-                batch = self._standard_batch(some) if cells == 81 else None
-                yield from self._mixed_batches(some) if batch is None else [batch]
+                fast = self._fast_block(some) if cells == 81 else None
+                yield from [self._whole(fast)] if fast else self._mixed_batches(some)
 
     def _whole(self, found: Found) -> ParsedBatch | Unreadable:
         if isinstance(found, FastBlock):
-            lines = np.arange(found.line, found.line + len(found.givens))
-            return ParsedBatch(
-                Box(3, 3),
-                found.givens,
-                source=self._source,
-                lines=lines,
-                stated=found.stated,
-                predicted=found.predicted,
-            )
+            return ParsedBatch(Box(3, 3), source=self._source, **found._asdict())
         if isinstance(found, Variant):
             try:
                 return self._variant_batch(found)
@@ -136,7 +126,7 @@ class Batcher:
         batch = self._batch([_Puzzle(puzzle.box, None, found.line, puzzle.cells, stated, predicted, marks or None)])
         return VariantBatch.around(puzzle, batch)
 
-    def _standard_batch(self, entries: list[Entry]) -> ParsedBatch | None:
+    def _fast_block(self, entries: list[Entry]) -> FastBlock | None:
         """Most files are all well-formed 9x9 grids as text, which convert in one step."""
         lines, cells, stated, predicted, boxes, alphabets, *_ = zip(*entries)
         shapes = {(self._reading.box, self._reading.alphabet), *zip(boxes, alphabets)}
@@ -145,14 +135,8 @@ class Batcher:
         givens = values_of("".join(cells), SYMBOLS[:9])
         if UNKNOWN in givens or any("0" in each and "9" not in each and not each.isdecimal() for each in cells):
             return None
-        return ParsedBatch(
-            Box(3, 3),
-            _grids(givens, len(lines)),
-            source=self._source,
-            lines=np.array(lines),
-            stated=_standard_answers(stated),
-            predicted=_standard_answers(predicted),
-        )
+        grids = _grids(givens, len(lines))
+        return FastBlock(np.array(lines), grids, _standard_answers(stated), _standard_answers(predicted))
 
     def _mixed_batches(self, entries: list[Entry]) -> Iterator[ParsedBatch | Unreadable]:
         def shape(each: _Puzzle | Unreadable) -> Any:
@@ -183,7 +167,7 @@ class Batcher:
             alphabet, givens = self._values("." * size if entry.marks else entry.cells, entry.alphabet)
             if (cell := givens.find(UNKNOWN)) >= 0:
                 line = entry.row_lines[cell // side] if entry.row_lines else line
-                raise InputError(_stranger(entry.cells, cell, alphabet))
+                raise InputError(why_unknown(entry.cells, cell, alphabet))
             marks = [_bits(word, side) for word in entry.cells] if entry.marks else None
             stated, predicted = (answer_values(each, side, alphabet) for each in (entry.stated, entry.predicted))
             special = None if alphabet == SYMBOLS[:side] else alphabet
@@ -242,18 +226,3 @@ def _fits(givens: bytes, box: Box) -> bool:
 def _bits(candidates: str, side: int) -> int:
     require(all(int(digit) <= side for digit in candidates), f"the pencil marks {candidates} go past {side}")
     return sum(1 << int(digit) - 1 for digit in set(candidates))
-
-
-def _stranger(cells: Cells, cell: int, alphabet: str | None) -> str:
-    """What is wrong with a cell that has no value."""
-    word, side = cells[cell], isqrt(len(cells))
-    place = cell_name(*divmod(cell, side))
-    if word == BELOW_OFFSET:
-        return f"the value at {place} is less than --offset, which blanks have too"
-    if SHEET_ERROR.fullmatch(word):
-        return f"{word} at {place} is a spreadsheet's error; mend that cell, or empty it"
-    if word.lstrip("-").isdecimal() and alphabet in (None, SYMBOLS[:side]):
-        may_be_offset = word == str(side + 1) and all(each.isdecimal() and each != "0" for each in cells)
-        return f"value {word[:20]} at {place} is outside 1 to {side}" + (f"; {OFFSET_ADVICE}" if may_be_offset else "")
-    values = f"{alphabet[0]} to {alphabet[-1]}" if alphabet else f"1 to {side}"
-    return f"symbol {word[:20]!r} at {place} is neither {values} nor a blank"

@@ -24,15 +24,18 @@ class Cursor:
         self._text, self._at, self._end, self._stream = text, 0, 0, stream
         self.line, self._lost_columns = line, 0
 
-    def at_hand(self) -> str:
+    def _at_hand(self) -> str:
         """The next character that is no space, if it has arrived."""
         content = _CONTENT.search(self._text, self._at)
         self._move(content.start() if content else len(self._text))
         return content[0] if content else ""
 
+    def must_read(self) -> bool:
+        return self._stream is not None and not self._at_hand()
+
     def ahead(self) -> str:
-        """The same, waiting for it if need be. It is empty only at the end."""
-        while not (character := self.at_hand()) and self._read_more():
+        """The next character that is no space, waiting for it if need be. It is empty only at the end."""
+        while not (character := self._at_hand()) and self._read_more():
             pass
         return character
 

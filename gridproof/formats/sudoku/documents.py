@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from gridproof.formats.sudoku.cursor import LONG, Cursor
-from gridproof.formats.sudoku.entries import Broken, Entries, Fault, Found, Reading, Unused, Variant
+from gridproof.formats.sudoku.entries import Broken, Entries, Fault, Flush, Found, Reading, Unused, Variant
 from gridproof.formats.sudoku.keys import PREDICTION_NAMES, SOLUTION_NAMES, keys_of
 from gridproof.formats.sudoku.records import (
     field_advice,
@@ -19,7 +19,7 @@ from gridproof.formats.sudoku.records import (
     take_puzzle,
     value_entry,
 )
-from gridproof.formats.sudoku.text_stream import MAX_RECORD, Block, Head, TextStream, is_comment
+from gridproof.formats.sudoku.text_stream import MAX_RECORD, Head, TextStream
 from gridproof.formats.sudoku.unused import may_name_rule, objection
 from gridproof.formats.variants.signs import is_variant_text
 
@@ -36,18 +36,21 @@ def holds(head: Head, reading: Reading) -> bool:
     return has_cells and bool(_OPENING.match(head.first))
 
 
-def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
-    if _has_a_value_a_line(head):
-        yield from (_read_lines(block, reading) for block in stream.blocks(MAX_RECORD))
+def read(stream: TextStream, head: Head, reading: Reading) -> Entries:
+    if not _has_a_value_a_line(head):
+        yield from _Document(Cursor("", stream=stream), reading).values()
         return
-    cursor = Cursor("", stream=stream)
-    document = _Document(cursor, reading)
-    while not document.is_broken and cursor.ahead():
-        yield document.values_at_hand()
+    for block in stream.blocks(MAX_RECORD):
+        for number, line in block.lines():
+            if not line.startswith("{") and is_variant_text(line):
+                yield Variant(number, line.strip())
+            else:
+                yield from read_json_line(number, line, reading)
+        yield Flush()
 
 
-def read_json_line(number: int, line: str, reading: Reading) -> Iterator[Found]:
-    return _Document(Cursor(line.rstrip(), number), reading).values_at_hand()
+def read_json_line(number: int, line: str, reading: Reading) -> Entries:
+    return _Document(Cursor(line.rstrip(), number), reading).values()
 
 
 def _has_a_value_a_line(head: Head) -> bool:
@@ -59,28 +62,21 @@ def _has_a_value_a_line(head: Head) -> bool:
     return False
 
 
-def _read_lines(block: Block, reading: Reading) -> Iterator[Found]:
-    for number, line in block.lines():
-        if not line.startswith("{") and is_variant_text(line):
-            yield Variant(number, line.strip())
-        elif not is_comment(line):
-            yield from read_json_line(number, line, reading)
-
-
 class _Document:
     def __init__(self, cursor: Cursor, reading: Reading) -> None:
-        self._cursor, self._reading, self.is_broken = cursor, reading, False
+        self._cursor, self._reading = cursor, reading
 
-    def values_at_hand(self) -> Iterator[Found]:
+    def values(self) -> Entries:
         try:
-            while self._cursor.at_hand():
+            while self._cursor.ahead():
                 if not self._cursor.skip_comment():
                     yield from self._value(_anything, depth=0)
+                if self._cursor.must_read():
+                    yield Flush()
         except (Broken, RecursionError) as error:
-            self.is_broken = True
             yield error.fault if isinstance(error, Broken) else Fault(self._cursor.line, _TOO_DEEP)
 
-    def _value(self, wanted: Callable[[Any], bool], depth: int) -> Iterator[Found]:
+    def _value(self, wanted: Callable[[Any], bool], depth: int) -> Entries:
         """A long value cannot be judged whole, so each of its parts must be `wanted`."""
         if depth > MAX_NESTING:
             raise Broken(self._cursor.line, _TOO_DEEP)
@@ -95,7 +91,7 @@ class _Document:
         else:
             yield from self._members(_anything, depth, is_long=False)
 
-    def _members(self, wanted: Callable[[Any], bool], depth: int, *, is_long: bool) -> Iterator[Found]:
+    def _members(self, wanted: Callable[[Any], bool], depth: int, *, is_long: bool) -> Entries:
         """The unused keys of a long object are only judged as they come."""
         for key in self._cursor.members():
             if key is None or wanted is _nothing:
@@ -115,10 +111,12 @@ class _Document:
         if self._reading.field:
             return self._holds_field
         if keys_of((key,), self._reading.answers).puzzles:
-            return _no_scalar
+            return lambda value: isinstance(value, list | dict | str)
         if key.lower() in (*SOLUTION_NAMES, *PREDICTION_NAMES):
             return _nothing
-        return holds_cells if key.isdecimal() else _collection  # pandas numbers the rows of each column
+        if key.isdecimal():  # pandas numbers the rows of each column
+            return holds_cells
+        return lambda value: isinstance(value, list | dict) and holds_cells(value)
 
     def _holds_field(self, value: Any) -> bool:
         if isinstance(value, dict):
@@ -167,11 +165,3 @@ def _anything(value: Any) -> bool:
 
 def _nothing(value: Any) -> bool:
     return False
-
-
-def _no_scalar(value: Any) -> bool:
-    return isinstance(value, list | dict | str)
-
-
-def _collection(value: Any) -> bool:
-    return isinstance(value, list | dict) and holds_cells(value)

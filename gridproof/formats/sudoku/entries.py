@@ -3,8 +3,11 @@
 import dataclasses
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from gridproof.errors import InputError
 from gridproof.formats.sudoku.symbols import Cells
@@ -65,9 +68,9 @@ class Entry(NamedTuple):
 
 
 class FastBlock(NamedTuple):
-    """Well-formed 9x9 puzzles on consecutive lines, converted in one step."""
+    """Well-formed 9x9 puzzles, converted in one step."""
 
-    line: int
+    lines: NDArray[np.int64]
     givens: Grids
     stated: Grids | None = None
     predicted: Grids | None = None
@@ -99,9 +102,12 @@ class Fault(NamedTuple):
     cause: str
 
 
-Found = Entry | FastBlock | Variant | Unused | Fault
-#: What a reader finds without waiting for more input. It is all answered before more is asked for.
-Entries = Iterable[Found]
+class Flush:
+    """The reader is about to ask for more input, so all that it has found must be answered first."""
+
+
+Found = Entry | FastBlock | Variant | Unused | Fault | Flush
+Entries = Iterator[Found]
 
 
 class Broken(InputError):

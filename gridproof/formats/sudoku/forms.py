@@ -1,36 +1,29 @@
 """Telling from a source's first bytes and lines which form it has. Its name plays no part."""
 
 import re
-from collections.abc import Iterator
 from importlib import import_module
-from typing import IO, Protocol, cast
+from typing import IO, Any
 
 from gridproof.errors import require
 from gridproof.formats.sudoku import foreign
 from gridproof.formats.sudoku.entries import Broken, Entries, Reading, Variant
-from gridproof.formats.sudoku.text_stream import HEAD_LINES, MAX_RECORD, Head, TextStream
+from gridproof.formats.sudoku.text_stream import MAX_RECORD, Head, TextStream
 from gridproof.formats.variants.signs import variant_in
 
-#: The modules that read text. The first that `holds` the head is used, and only those up to it are loaded.
+#: The modules that read text. The first that `holds` the head is asked to `read`; later ones are not loaded.
 TEXT_FORMS = ("opensudoku", "literals", "documents", "tables", "savetxt", "lines", "grids")
 _WITH_FIELDS, _WITH_ARRAYS = ("documents", "tables"), ("literals", "documents")
 #: The modules that read what starts with these bytes.
-BINARY_FORMS = {b"\x93NUMPY": "npy", b"PK\x03\x04": "npz", b"PAR1": "parquet"}
+BINARY_FORMS = {b"\x93NUMPY": "numpy_files", b"PK\x03\x04": "numpy_files", b"PAR1": "parquet"}
 _LONGEST_HEAD = 2 << 20
 _USUAL_LINE = re.compile(r"[^\[{<]{0,80}[0-9.]{81}")
 
 
-class TextForm(Protocol):
-    def holds(self, head: Head, reading: Reading) -> bool: ...
-
-    def read(self, stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]: ...
-
-
-def read_entries(file: IO[bytes], stream: TextStream, reading: Reading) -> Iterator[Entries]:
+def read_entries(file: IO[bytes], stream: TextStream, reading: Reading) -> Entries:
     try:
         for magic, name in BINARY_FORMS.items():
             if stream.start.startswith(magic):
-                yield from import_module(f"{__package__}.{name}").read(file, stream.start, reading)
+                yield from _form(name).read(file, stream.start, reading)
                 return
         foreign.refuse_bytes(stream.start)
         name, head = _await_form(stream, reading)
@@ -38,11 +31,11 @@ def read_entries(file: IO[bytes], stream: TextStream, reading: Reading) -> Itera
         if reading.offset and name not in _WITH_ARRAYS:
             reading.note("this is no array, so --offset is not applied to it")
         if name not in _WITH_FIELDS and not reading.answers and any(map(_is_dotted_text, head.lines)):
-            yield [Variant(1, _whole_text(stream))]
+            yield Variant(1, _whole_text(stream))
         else:
             yield from _form(name).read(stream, head, reading)
     except Broken as broken:
-        yield [broken.fault]
+        yield broken.fault
 
 
 def _is_dotted_text(line: str) -> bool:
@@ -64,14 +57,14 @@ def _await_form(stream: TextStream, reading: Reading) -> tuple[str, Head]:
     while True:
         text += stream.read()
         head = Head.of(text, final=stream.at_end or len(text) > _LONGEST_HEAD)
-        if len(head.lines) == HEAD_LINES:
-            head = head._replace(final=True)
         if not (head.final or stream.dry):
             continue
         if _USUAL_LINE.match(head.first):
             form: str | None = "lines"
         else:
-            head = _with_whole_numbers(head, stream)
+            if _form("savetxt").has_floats(head):
+                stream.tidy = _form("savetxt").whole_numbers
+                head = Head.of(stream.tidy(head.text), head.final)
             foreign.refuse_text(head)
             form = next((name for name in TEXT_FORMS if _form(name).holds(head, reading)), None)
         if form:
@@ -79,14 +72,5 @@ def _await_form(stream: TextStream, reading: Reading) -> tuple[str, Head]:
             return form, head
 
 
-def _with_whole_numbers(head: Head, stream: TextStream) -> Head:
-    from gridproof.formats.sudoku import savetxt
-
-    if not savetxt.has_floats(head):
-        return head
-    stream.tidy = savetxt.whole_numbers
-    return Head.of(stream.tidy(head.text), head.final)
-
-
-def _form(name: str) -> TextForm:
-    return cast(TextForm, import_module(f"{__package__}.{name}"))
+def _form(name: str) -> Any:
+    return import_module(f"{__package__}.{name}")

@@ -11,6 +11,7 @@ from gridproof.formats.sudoku.entries import (
     Entries,
     Entry,
     Fault,
+    Flush,
     Found,
     Reading,
     Unused,
@@ -35,11 +36,12 @@ def holds(head: Head, reading: Reading) -> bool:
     return head.final or any(not isinstance(each, Unused) for each in found)
 
 
-def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
+def read(stream: TextStream, head: Head, reading: Reading) -> Entries:
     grids = _Grids(head.text)
     for block in stream.blocks():
-        yield grids.read(block, awaited=stream.dry)
-    yield grids.finish()
+        yield from grids.read(block, awaited=stream.dry)
+        yield Flush()
+    yield from grids.finish()
 
 
 def drawn_grids(text: str) -> list[Found]:
@@ -82,7 +84,7 @@ class _Grids:
         self._open, self._size, self._is_skipping = _Part(Declared(), titled=True), 0, False
         self._held: _Part | None = None
 
-    def read(self, block: Block, awaited: bool) -> Iterator[Found]:
+    def read(self, block: Block, awaited: bool) -> Entries:
         """If the writer `awaited` an answer, a grid that looks whole is taken to be."""
         for number, line in block.lines():
             rows = self._open.rows

@@ -1,7 +1,7 @@
 """One puzzle a line. A block of nothing but 9x9 grids takes a fast path."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from math import isqrt
 
 import numpy as np
@@ -12,6 +12,7 @@ from gridproof.formats.sudoku.entries import (
     Entries,
     Entry,
     FastBlock,
+    Flush,
     Found,
     Reading,
     Unused,
@@ -60,8 +61,26 @@ def usual_size(head: Head, reading: Reading) -> int:
     return most_common((max(map(len, found)) for found in lines if found), 81)
 
 
-def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
-    return map(_Lines(usual_size(head, reading), reading).read, stream.blocks())
+def read(stream: TextStream, head: Head, reading: Reading) -> Entries:
+    usual, declared, started = usual_size(head, reading), Declared(), False
+    for block in stream.blocks():
+        preamble = _PREAMBLE.match(block.text)
+        for part in block.cut(preamble.end() if preamble else 0):
+            may_be_fast = reading.allows_standard and not reading.answers and is_standard(*declared)
+            if may_be_fast and (fast := fast_block(part, ",;: \t")):
+                started = True
+                yield fast
+                continue
+            for number, line in part.lines():
+                if is_comment(line):
+                    declared = declared.after(line.strip())
+                elif reading.answers:
+                    yield Entry(number, line.strip())
+                else:
+                    for found in _in_line(number, line, reading, declared, usual, started=started):
+                        started = started or not isinstance(found, Unused)
+                        yield found
+        yield Flush()
 
 
 def fast_block(block: Block, delimiters: str) -> FastBlock | None:
@@ -76,68 +95,42 @@ def fast_block(block: Block, delimiters: str) -> FastBlock | None:
     givens = values[:, :81].copy()
     if givens.max() > 9 or (text[:, -1] != ord("\n")).any():
         return None
+    lines = np.arange(block.line, block.line + len(givens))
     if width == _ALONE:
-        return FastBlock(block.line, givens)
+        return FastBlock(lines, givens)
     stated = values[:, _ALONE:-1].copy()
     parted = set(text[:, 81].tobytes()) <= set(delimiters.encode())
     might_be_regions = (stated[:, 1:] == stated[:, :-1]).sum(axis=1).max() >= REGION_NEIGHBOURS * 81
     if not parted or might_be_regions or stated.min() < 1 or stated.max() > 9:
         return None
-    return FastBlock(block.line, givens, stated)
+    return FastBlock(lines, givens, stated)
 
 
-class _Lines:
-    def __init__(self, usual: int, reading: Reading) -> None:
-        self._usual, self._reading = usual, reading
-        self._declared, self._started = Declared(), False
-
-    def read(self, block: Block) -> Iterator[Found]:
-        preamble = _PREAMBLE.match(block.text)
-        comments, rest = block.cut(preamble.end() if preamble else 0)
-        yield from self._singly(comments)
-        allowed = self._reading.allows_standard and not self._reading.answers and is_standard(*self._declared)
-        if allowed and (fast := fast_block(rest, ",;: \t")):
-            self._started = True
-            yield fast
-        else:
-            yield from self._singly(rest)
-
-    def _singly(self, block: Block) -> Iterator[Found]:
-        for number, line in block.lines():
-            if is_comment(line):
-                self._declared = self._declared.after(line.strip())
-            elif self._reading.answers:
-                yield Entry(number, line.strip())
-            else:
-                for found in self._in_line(number, line):
-                    self._started = self._started or not isinstance(found, Unused)
-                    yield found
-
-    def _in_line(self, number: int, line: str) -> Entries:
-        box, alphabet = self._declared
-        if bare := _BARE.fullmatch(line):
-            return [Entry(number, bare[1], box=box, alphabet=alphabet)]
-        if not line.strip(' \t\n\xa0\ufeff\x1a,;"'):
-            return []
-        if line.lstrip().startswith('{"'):
-            from gridproof.formats.sudoku.documents import read_json_line
-
-            return read_json_line(number, line, self._reading)
-        if variant := variant_in(line):
-            return [Variant(number, variant, unused=[{TEXT: line.partition(variant)[0].strip()}])]
-        if not self._started and _are_cell_labels(line):
-            return []
-        if is_chatter(line):
-            return [Unused.title(number, line)]
-        entry = parse_line(number, line, box.side**2 if box else self._usual, self._declared)
-        if isinstance(entry, Entry) or not _is_title(line, isqrt(self._usual)):
-            return [entry]
-        if rule_sign(TEXT, line.strip()):
-            return [Unused.title(number, line)]
-        if self._started:  # it may be a damaged puzzle, which must keep its place
-            return [entry]
-        self._reading.note(f"line {number} was taken for a title")
+def _in_line(
+    number: int, line: str, reading: Reading, declared: Declared, usual: int, *, started: bool
+) -> Iterable[Found]:
+    """Once the puzzles have `started`, a line of words may be a damaged one, which must keep its place."""
+    if bare := _BARE.fullmatch(line):
+        return [Entry(number, bare[1], box=declared.box, alphabet=declared.alphabet)]
+    if not line.strip(' \t\n\xa0\ufeff\x1a,;"') or (not started and _are_cell_labels(line)):
         return []
+    if line.lstrip().startswith('{"'):
+        from gridproof.formats.sudoku.documents import read_json_line
+
+        return read_json_line(number, line, reading)
+    if variant := variant_in(line):
+        return [Variant(number, variant, unused=[{TEXT: line.partition(variant)[0].strip()}])]
+    if is_chatter(line):
+        return [Unused.title(number, line)]
+    entry = parse_line(number, line, declared.box.side**2 if declared.box else usual, declared)
+    if isinstance(entry, Entry) or not _is_title(line, isqrt(usual)):
+        return [entry]
+    if rule_sign(TEXT, line.strip()):
+        return [Unused.title(number, line)]
+    if started:
+        return [entry]
+    reading.note(f"line {number} was taken for a title")
+    return []
 
 
 def _are_cell_labels(line: str) -> bool:

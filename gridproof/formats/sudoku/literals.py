@@ -4,9 +4,8 @@ Only the innermost brackets matter. Each holds a whole puzzle, or a row, and row
 """
 
 import re
-from collections.abc import Iterator
 
-from gridproof.formats.sudoku.entries import TEXT, Broken, Entries, Fault, Found, Reading, Unused
+from gridproof.formats.sudoku.entries import TEXT, Broken, Entries, Fault, Flush, Found, Reading, Unused
 from gridproof.formats.sudoku.records import is_one_puzzle, value_entry
 from gridproof.formats.sudoku.symbols import SIDES
 from gridproof.formats.sudoku.text_stream import MAX_RECORD, Block, Head, TextStream
@@ -35,18 +34,19 @@ def holds(head: Head, reading: Reading) -> bool:
     return not is_beside_puzzles and bool(_START_OF_ROW.search(text) or re.match(r"\s*(array|tensor)\(\[", text))
 
 
-def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
+def read(stream: TextStream, head: Head, reading: Reading) -> Entries:
     arrays, unclosed = _Arrays(reading), Block(1, "")
     for block in stream.blocks(MAX_RECORD):
         text = unclosed.text + _COMMENT_OR_NUMPY_TYPE.sub("", block.text)
         opening = _UNCLOSED.search(text)
         closed, unclosed = Block(unclosed.line, text).cut(opening.start() if opening else len(text))
-        yield list(arrays.read(closed, awaited=stream.dry))
+        yield from arrays.read(closed, awaited=stream.dry)
+        yield Flush()
         if len(unclosed.text) > MAX_RECORD:
             raise Broken(unclosed.line, f"a list past the limit of {MAX_RECORD:,} characters")
-    yield arrays.release_rows()
+    yield from arrays.release_rows()
     if _items(unclosed.text[1:]):
-        yield [Fault(unclosed.line, "a bracket that is never closed")]
+        yield Fault(unclosed.line, "a bracket that is never closed")
 
 
 class _Arrays:
@@ -56,7 +56,7 @@ class _Arrays:
         self._reading, self._follows_rule = reading, False
         self._rows: list[tuple[int, list[str]]] = []
 
-    def read(self, block: Block, awaited: bool) -> Iterator[Found]:
+    def read(self, block: Block, awaited: bool) -> Entries:
         line, parts = block.line, _INNERMOST.split(block.text)
         for outside, inside in zip(parts[::2], parts[1::2]):
             yield from self._outside(line, outside)
@@ -70,7 +70,7 @@ class _Arrays:
         if awaited and not is_one_puzzle([row for _, row in self._rows]):
             yield from self.release_rows()
 
-    def _outside(self, line: int, text: str) -> Iterator[Found]:
+    def _outside(self, line: int, text: str) -> Entries:
         _require_whole(line, text if self._rows or "]" in text or "[" in text else "")
         names = re.findall(r"[A-Za-z_]\w*", text)
         variables = re.findall(r"[A-Za-z_]\w*(?= *[=(\[]|\Z)", text)
@@ -82,7 +82,7 @@ class _Arrays:
             line += text.count("\n", 0, text.index(names[0]))
             yield Unused(line, rules or {TEXT: text.strip("[]{}(),; \n")})
 
-    def _inside(self, line: int, text: str) -> Iterator[Found]:
+    def _inside(self, line: int, text: str) -> Entries:
         """MiniZinc parts its rows by bars."""
         for row in text.split("|"):
             _require_whole(line, row)

@@ -1,10 +1,9 @@
 """OpenSudoku's XML: the `data` of each `game`."""
 
 import re
-from collections.abc import Iterator
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import Broken, Declared, Entries, Entry, Fault, Found, Reading, Unused
+from gridproof.formats.sudoku.entries import Broken, Declared, Entries, Entry, Fault, Flush, Found, Reading, Unused
 from gridproof.formats.sudoku.fields import parse_line
 from gridproof.formats.sudoku.text_stream import MAX_RECORD, Head, TextStream
 from gridproof.formats.sudoku.unused import names_rule, objection
@@ -16,7 +15,7 @@ def holds(head: Head, reading: Reading) -> bool:
     return head.first.lstrip().startswith("<")
 
 
-def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
+def read(stream: TextStream, head: Head, reading: Reading) -> Entries:
     from xml.parsers import expat
 
     parser, open_elements, games = expat.ParserCreate(), list[str](), list[Found]()
@@ -45,9 +44,9 @@ def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
         try:
             parser.Parse(text, stream.exhausted)
         except expat.ExpatError as error:
-            yield [*games, Fault(error.lineno, f"broken XML: {expat.ErrorString(error.code)}")]
+            yield from [*games, Fault(error.lineno, f"broken XML: {expat.ErrorString(error.code)}")]
             return
-        yield games
+        yield from [*games, Flush()]
         games.clear()
     if not any_game and root != "opensudoku":
         raise InputError(f'it is XML about <{root[:40]}>; the only XML that is read is OpenSudoku\'s <game data="...">')

@@ -1,10 +1,10 @@
 """Parquet, through the optional pyarrow."""
 
-from collections.abc import Iterator
+from itertools import count
 from typing import IO, Any
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import Entries, Reading
+from gridproof.formats.sudoku.entries import Entries, Flush, Reading
 from gridproof.formats.sudoku.keys import keys_of, missing_field, require_distinct
 from gridproof.formats.sudoku.records import record_entry
 
@@ -19,9 +19,9 @@ def load_pyarrow() -> Any:
     return pyarrow
 
 
-def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Entries]:
+def read(file: IO[bytes], start: bytes, reading: Reading) -> Entries:
     require(file.seekable(), "a Parquet file, which cannot be read from a pipe or a compressed file")
-    arrow, line = load_pyarrow(), 1
+    arrow, numbers = load_pyarrow(), count(1)
     try:
         table = arrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         names = table.schema_arrow.names
@@ -30,8 +30,8 @@ def read(file: IO[bytes], start: bytes, reading: Reading) -> Iterator[Entries]:
         has_puzzles = keys_of(tuple(names), reading.answers, reading.field).puzzles
         require(has_puzzles or is_nested, missing_field(reading.field, names, "column"))
         for batch in table.iter_batches(_BATCH, use_threads=False):
-            records = batch.to_pylist()
-            yield [record_entry(number, record, reading) for number, record in enumerate(records, line)]
-            line += len(records)
+            for record in batch.to_pylist():
+                yield record_entry(next(numbers), record, reading)
+            yield Flush()
     except (arrow.ArrowException, UnicodeError) as error:
         raise InputError(f"a damaged Parquet file: {str(error).splitlines()[0][:200]}") from None

@@ -1,7 +1,6 @@
 """What `numpy.savetxt` adds to the other forms: cells as floats, and a flat grid as one cell a line."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from gridproof.formats.sudoku.entries import Broken, Entries, Entry, Fault, Reading
@@ -32,13 +31,13 @@ def holds(head: Head, reading: Reading) -> bool:
     return is_column and head.final and len(head.lines) >= min(SIDE_OF)
 
 
-def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
+def read(stream: TextStream, head: Head, reading: Reading) -> Entries:
     cells: dict[int, str] = {}
     for block in stream.blocks():
         cells |= {number: line.strip() for number, line in block.lines() if line.strip() and not is_comment(line)}
         if len(cells) > max(SIDE_OF):
             raise Broken(min(cells), "one cell a line, and more than one grid has; save one puzzle a line")
     if len(cells) in SIDE_OF:
-        yield [Entry(min(cells), list(cells.values()))]
+        yield Entry(min(cells), list(cells.values()))
     else:
-        yield [Fault(min(cells), f"{len(cells)} lines of one cell, which is no Sudoku; save one puzzle a line")]
+        yield Fault(min(cells), f"{len(cells)} lines of one cell, which is no Sudoku; save one puzzle a line")

@@ -11,7 +11,7 @@ from typing import Any, TypedDict, Unpack
 
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.batches import Batcher, BoxShape, ParsedBatch
-from gridproof.formats.sudoku.entries import Entries, Note, Reading
+from gridproof.formats.sudoku.entries import Entries, Flush, Note, Reading
 from gridproof.formats.sudoku.forms import read_entries
 from gridproof.formats.sudoku.symbols import SIDE_OF, parse_alphabet
 from gridproof.formats.sudoku.text_stream import TextStream
@@ -75,15 +75,15 @@ def read_batches(
 ) -> Iterator[ParsedBatch | Unreadable]:
     """Whatever has arrived is handed on before more is awaited. `pause`, if given, comes just before each wait."""
     name, reading = name_of(source), reading_of(source, note, how)
-    batcher, faults, any_puzzle = Batcher(name, reading), 0, False
-    with opened(source, reading) as (stream, groups):
-        for entries in groups:
-            for batch in batcher.batches(entries):
-                any_puzzle |= isinstance(batch, ParsedBatch)
-                faults += isinstance(batch, Unreadable)
-                require(any_puzzle or faults <= MOST_LEADING_FAULTS, f"no puzzle in its first {faults - 1:,} entries")
+    faults, any_puzzle = 0, False
+    with opened(source, reading) as (stream, entries):
+        for batch in Batcher(name, reading).batches(entries):
+            any_puzzle |= isinstance(batch, ParsedBatch)
+            faults += isinstance(batch, Unreadable)
+            require(any_puzzle or faults <= MOST_LEADING_FAULTS, f"no puzzle in its first {faults - 1:,} entries")
+            if not isinstance(batch, Flush):
                 yield batch
-            if stream.dry and pause is not None:
+            elif stream.dry and pause is not None:
                 yield pause
         require(any_puzzle or faults, "no puzzle found")
 
@@ -118,7 +118,7 @@ def checked_offset(offset: int | None) -> int:
 
 
 @contextmanager
-def opened(source: PathLike, reading: Reading) -> Iterator[tuple[TextStream, Iterator[Entries]]]:
+def opened(source: PathLike, reading: Reading) -> Iterator[tuple[TextStream, Entries]]:
     """An `InputError` in the block gains the source's name."""
     name = name_of(source)
     typed = nullcontext(io.BytesIO(str(source).encode(errors="replace"))) if _is_typed(source) else None

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from math import isqrt
 from string import ascii_uppercase
 
 from gridproof.errors import InputError, require
+from gridproof.puzzles.puzzle import cell_name
 from gridproof.puzzles.sudoku import MAX_SIDE, SYMBOLS, Box
 
 #: A character for each cell, or a word for each.
@@ -18,6 +20,7 @@ SIDES = frozenset(SIDE_OF.values())
 #: In place of a number that is less than the offset.
 BELOW_OFFSET = "below the offset"
 SHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|#+(?=[,;]))")
+OFFSET_ADVICE = "if all of an array's values are 1 too high, blanks included, use --offset 1"
 UNKNOWN = 255
 
 
@@ -83,7 +86,7 @@ def _require_zero_is_blank(cells: str, side: int) -> None:
 
 
 def values_of(cells: str, alphabet: str) -> bytes:
-    """A value for each character: 0 for a blank, and `UNKNOWN` for a stranger."""
+    """A value for each character: 0 for a blank, and `UNKNOWN` for any other."""
     return cells.replace("·", ".").replace("?", ".").encode("ascii", "replace").translate(_table(alphabet))
 
 
@@ -96,6 +99,21 @@ def numbers_of(words: Sequence[str], side: int) -> bytes:
         0 if is_blank else UNKNOWN if number is None or number > side else number + shift
         for number, is_blank in zip(numbers, blank)
     )
+
+
+def why_unknown(cells: Cells, cell: int, alphabet: str | None) -> str:
+    """What is wrong with a cell that has no value."""
+    word, side = cells[cell], isqrt(len(cells))
+    place = cell_name(*divmod(cell, side))
+    if word == BELOW_OFFSET:
+        return f"the value at {place} is less than --offset, which blanks have too"
+    if SHEET_ERROR.fullmatch(word):
+        return f"{word} at {place} is a spreadsheet's error; mend that cell, or empty it"
+    if word.lstrip("-").isdecimal() and alphabet in (None, SYMBOLS[:side]):
+        may_be_offset = word == str(side + 1) and all(each.isdecimal() and each != "0" for each in cells)
+        return f"value {word[:20]} at {place} is outside 1 to {side}" + (f"; {OFFSET_ADVICE}" if may_be_offset else "")
+    values = f"{alphabet[0]} to {alphabet[-1]}" if alphabet else f"1 to {side}"
+    return f"symbol {word[:20]!r} at {place} is neither {values} nor a blank"
 
 
 @cache

@@ -4,9 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import takewhile, zip_longest
+from itertools import zip_longest
 
-from gridproof.formats.sudoku.entries import TEXT, Entries, Fault, Found, Reading, Unused
+from gridproof.formats.sudoku.entries import TEXT, Entries, Fault, Flush, Reading, Unused
 from gridproof.formats.sudoku.fields import fields_of, grids_among
 from gridproof.formats.sudoku.keys import keys_of, normal_name, require_distinct
 from gridproof.formats.sudoku.lines import fast_block, usual_size
@@ -21,18 +21,17 @@ def holds(head: Head, reading: Reading) -> bool:
     return (head.final or len(head.lines) > 1) and _header(head, reading) is not None
 
 
-def read(stream: TextStream, head: Head, reading: Reading) -> Iterator[Entries]:
-    found = _header(head, reading)
-    assert found
-    header, delimiter = found
-    table, blocks = _Table(header, delimiter, usual_size(head, reading), reading), _whole_records(stream.blocks())
-    above = takewhile(lambda numbered: numbered[1] != header, Block(1, head.text).lines())
-    yield [Unused.title(number, title) for number, title in above if not is_comment(title)]
-    for block in blocks:
-        if line := re.search(f"^{re.escape(header.rstrip())}.*\n", block.text, re.MULTILINE):
-            yield table.read(block.cut(line.end())[1])
-            break
-    yield from map(table.read, blocks)
+def read(stream: TextStream, head: Head, reading: Reading) -> Entries:
+    header, delimiter = _header(head, reading) or ("", "")
+    table, is_below_header = _Table(header, delimiter, usual_size(head, reading), reading), False
+    for block in _whole_records(stream.blocks()):
+        if not is_below_header:
+            line = re.search(f"^{re.escape(header.rstrip())}.*\n", block.text, re.MULTILINE)
+            above = block.cut(line.start())[0] if line else block
+            yield from (Unused.title(number, title) for number, title in above.lines() if not is_comment(title))
+            block, is_below_header = block.cut(line.end() if line else len(block.text))[1], bool(line)
+        yield from table.read(block)
+        yield Flush()
 
 
 def _header(head: Head, reading: Reading) -> tuple[str, str] | None:
@@ -89,9 +88,9 @@ class _Table:
 
     def read(self, block: Block) -> Entries:
         fast = fast_block(block, self._delimiter) if self._may_be_fast else None
-        return [fast] if fast and fast.stated is not None else self._singly(block)
-
-    def _singly(self, block: Block) -> Iterator[Found]:
+        if fast and fast.stated is not None:
+            yield fast
+            return
         rows = csv.reader(io.StringIO(block.text), delimiter=self._delimiter, strict=True)
         while True:
             number = block.line + rows.line_num

@@ -63,7 +63,8 @@ class Head(NamedTuple):
     def of(cls, text: str, final: bool) -> "Head":
         whole = text if final else text[: text.rfind("\n") + 1]
         telling = (line[:MAX_LINE] for line in io.StringIO(whole) if line.strip() and not is_comment(line))
-        return cls(whole, list(islice(telling, HEAD_LINES)), final)
+        lines = list(islice(telling, HEAD_LINES))
+        return cls(whole, lines, final or len(lines) == HEAD_LINES)
 
     @property
     def first(self) -> str:

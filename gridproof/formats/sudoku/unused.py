@@ -5,11 +5,23 @@ line, is judged as the value of the key `TEXT`.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
-from gridproof.formats.sudoku.entries import TEXT, Entries, Entry, FastBlock, Fault, Found, Reading, Unused, Variant
+from gridproof.formats.sudoku.entries import (
+    TEXT,
+    Entries,
+    Entry,
+    FastBlock,
+    Fault,
+    Flush,
+    Found,
+    Reading,
+    Unused,
+    Variant,
+)
 from gridproof.formats.sudoku.keys import PUZZLE_NAMES
 from gridproof.formats.variants.signs import variant_in
 
@@ -175,55 +187,38 @@ def _spaced(text: str) -> str:
     return " ".join(words.replace("sudoku", " sudoku ").split())
 
 
-def without_unused(groups: Iterable[Entries], reading: Reading) -> Iterator[Entries]:
-    """The entries alone. Those that something unused stops have become faults."""
-    surroundings = _Surroundings(reading)
-    yield from map(surroundings.applied, groups)
-    yield surroundings.unclaimed()
+def without_unused(entries: Entries, reading: Reading) -> Entries:
+    """The entries alone. Text between two may belong to the one above, or to those below up to the next title."""
+    above: list[Entry | FastBlock | Variant | Fault] = []
+    suspects: list[Unused] = []
+    is_between = has_stopped = False
+    for found in chain(entries, [Flush()]):
+        if isinstance(found, Unused):
+            if not is_between:
+                suspects, is_between, has_stopped = [], True, False
+            if objection(found.fields, reading) and len(suspects) < _MOST_SUSPECTS:
+                suspects.append(found)
+            continue
+        if isinstance(found, Entry) and found.beside and (cause := objection({TEXT: found.beside}, reading)):
+            found = Fault(found.line, cause)
+        below = [] if isinstance(found, Flush) else [found]
+        if suspects and (above or below):
+            yield from (each for entry in above + below for each in _stopped(entry, suspects, reading))
+            above, has_stopped = [], True
+        else:
+            yield from above
+            above = below
+        if below:
+            is_between = False
+        else:
+            yield found
+    if suspects and not has_stopped:
+        yield from _stopped(Fault(suspects[0].line, ""), suspects, reading)
 
 
-class _Surroundings:
-    """What stands between puzzles may belong to the one above it, or to all those below it until the next title.
-
-    `_suspects` may state a rule. They are `_is_claimed` once they have stopped an entry.
-    """
-
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._suspects: list[Unused] = []
-        self._is_between = self._is_claimed = False
-
-    def applied(self, entries: Entries) -> Iterator[Found]:
-        above: Found | None = None
-        for found in entries:
-            if isinstance(found, Unused):
-                if not self._is_between:
-                    self._suspects, self._is_between = [], True
-                if objection(found.fields, self._reading) and len(self._suspects) < _MOST_SUSPECTS:
-                    self._suspects.append(found)
-                    self._is_claimed = above is not None
-                continue
-            yield from self._judged(above)
-            if isinstance(found, Entry) and found.beside and (cause := objection({TEXT: found.beside}, self._reading)):
-                found = Fault(found.line, cause)
-            above, self._is_between, self._is_claimed = found, False, True
-            if self._suspects:
-                yield from self._judged(found)
-                above = None
-        yield from self._judged(above)
-
-    def unclaimed(self) -> Entries:
-        """A rule with no puzzle at hand is a fault of its own."""
-        return [Fault(self._suspects[0].line, self._cause())] if self._suspects and not self._is_claimed else []
-
-    def _judged(self, found: Found | None) -> Entries:
-        if found is None or not self._suspects:
-            return [] if found is None else [found]
-        if isinstance(found, Variant):
-            return [found._replace(unused=[*found.unused, *(each.fields for each in self._suspects)])]
-        puzzles = len(found.givens) if isinstance(found, FastBlock) else 1
-        return [Fault(line, self._cause()) for line in range(found.line, found.line + puzzles)]
-
-    def _cause(self) -> str:
-        line, fields = self._suspects[0]
-        return f"on line {line}, {objection(fields, self._reading)}"
+def _stopped(entry: Entry | FastBlock | Variant | Fault, suspects: list[Unused], reading: Reading) -> list[Found]:
+    """A variant is judged later, once its own rules are known."""
+    if isinstance(entry, Variant):
+        return [entry._replace(unused=[*entry.unused, *(each.fields for each in suspects)])]
+    cause = f"on line {suspects[0].line}, {objection(suspects[0].fields, reading)}"
+    return [Fault(line, cause) for line in (entry.lines.tolist() if isinstance(entry, FastBlock) else [entry.line])]

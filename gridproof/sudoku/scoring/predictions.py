@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.answers import answer_values
 from gridproof.formats.sudoku.batches import ParsedBatch
-from gridproof.formats.sudoku.entries import Entry, FastBlock, Note
+from gridproof.formats.sudoku.entries import Entry, FastBlock, Flush, Note
 from gridproof.formats.sudoku.sources import ReadingChoices, checked_offset, name_of, opened, read_batches, reading_of
 from gridproof.formats.sudoku.symbols import Cells
 from gridproof.puzzles.unreadable import Unreadable
@@ -59,11 +59,11 @@ def _with_its_own(batch: ParsedBatch | Unreadable) -> ParsedBatch | Unreadable:
 
 
 def _read(source: Any, note: Note, how: ReadingChoices) -> Iterator[Written]:
-    with opened(source, replace(reading_of(source, note, how), answers=True, field=None)) as (_, groups):
-        for found in chain.from_iterable(groups):
+    with opened(source, replace(reading_of(source, note, how), answers=True, field=None)) as (_, entries):
+        for found in entries:
             if isinstance(found, FastBlock):
                 yield from map(bytes, found.givens)
-            else:
+            elif not isinstance(found, Flush):
                 yield found.cells if isinstance(found, Entry) else "?"
 
 
