@@ -1,10 +1,9 @@
-"""The most queens that fit on an n by n board: a kind of puzzle, an encoding and a solver for gridproof."""
+"""The most queens that fit on an n by n board, as a kind of puzzle: `gridproof solve queens:8`."""
 
 from dataclasses import dataclass, replace
-from itertools import combinations, product
+from itertools import combinations
 
-from gridproof.contracts import Encoder, SearchBackend
-from gridproof.models.cnf import Cnf, Tally
+from gridproof.modelling import Model
 from gridproof.puzzles.puzzle import Puzzle, Sketch
 
 
@@ -24,6 +23,17 @@ class Queens(Puzzle):
             if r == s or c == d or abs(r - s) == abs(c - d):
                 yield f"the queens in rows {r + 1} and {s + 1} attack each other"
 
+    def model(self) -> Model:
+        model, lines = Model(), {}
+        board = model.grid(self.side, self.side, values=(0, 1))
+        for r, row in enumerate(board):
+            for c, queen in enumerate(row):
+                for line in (("row", r), ("column", c), ("rising", r + c), ("falling", r - c)):
+                    lines.setdefault(line, []).append(queen)
+        model.add(sum(queens) <= 1 for queens in lines.values())
+        model.maximise(sum(map(sum, board)))
+        return model
+
     def filled(self, solution: bytes):
         return replace(self, shown=solution)
 
@@ -34,45 +44,12 @@ class Queens(Puzzle):
     def from_argument(cls, text: str):
         return cls(int(text))
 
+    def __str__(self) -> str:
+        cells = ["Q" if value else "." for value in self.shown or self.givens]
+        return "\n".join(" ".join(cells[start : start + self.side]) for start in range(0, len(cells), self.side))
+
     def sketch(self, solution: bytes) -> Sketch:
         sketch = Sketch(self.side, self.side)
         sketch.grid()
         sketch.shade((cell for cell, value in enumerate(solution) if value), "black", side=0.6)
         return sketch
-
-
-class Rows(Encoder):
-    name, kind = "queen-rows", "queens"
-
-    def encode(self, puzzle: Queens, variant: str) -> Cnf:
-        cnf, n = Cnf(), puzzle.side
-        queen = dict(zip(product(range(n), repeat=2), cnf.choices((cell, 1) for cell in range(n * n)).values()))
-        for (r, c), (s, d) in combinations(queen, 2):
-            if r == s or c == d or r + c == s + d or r - c == s - d:
-                cnf.add([-queen[r, c], -queen[s, d]])
-        empty = cnf.block(range(n))
-        cnf.clauses += ([empty[r], *(queen[r, c] for c in range(n))] for r in range(n))
-        cnf.tallies.append(Tally(n, [(tuple(empty.values()),)]))  # queens = n - empty rows
-        return cnf
-
-
-class Exhaustive(SearchBackend):
-    name, takes = "queen-search", frozenset({"queens"})
-
-    def rank(self, puzzle: Queens, question) -> int:
-        return 10 if puzzle.side <= 8 else 0
-
-    def solutions(self, problem: Queens, limit: int | None, run) -> None:
-        for layout in layouts(problem.side)[:limit]:
-            run.found(layout)
-
-    def maximise(self, problem: Queens, run) -> None:
-        run.found(best := max(layouts(problem.side), key=sum))
-        run.bound(sum(best))
-
-
-def layouts(n: int) -> list[list[int]]:
-    found = [[]]
-    for r in range(n):
-        found += [[*it, (r, c)] for it in found for c in range(n) if all(abs(c - d) not in (0, r - s) for s, d in it)]
-    return [[int(divmod(cell, n) in queens) for cell in range(n * n)] for queens in found]

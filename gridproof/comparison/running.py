@@ -21,13 +21,14 @@ from gridproof.contracts import Encoder
 from gridproof.engine.options import Options
 from gridproof.errors import InputError, Interrupted, require
 from gridproof.instances import ReadingChoices
+from gridproof.modelling import Model
 from gridproof.processes import pool
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.support.files import PathLike
 
 
 def compare(
-    instances: Sequence[PathLike | Puzzle] | None = None,
+    instances: Sequence[PathLike | Puzzle | Model] | None = None,
     *,
     backends: Sequence[BackendChoice] | None = None,
     encodings: Sequence[str | Encoder] | None = None,

@@ -25,7 +25,7 @@ _USUAL_BACKENDS = (
     "backtrack", "sweep", "superposition", "bitboard", "bitmask",
 )  # fmt: skip
 _LISTS: dict[str, Any] = {
-    "instances": str | os.PathLike | Puzzle,
+    "instances": str | os.PathLike | Puzzle | Model,
     "backends": str | Backend | Mapping,
     "encodings": str | Encoder,
     "seeds": int,
@@ -44,7 +44,7 @@ _SINGLE: dict[str, Any] = {
 class Suite:
     """None stands for a choice that was not made."""
 
-    instances: Sequence[PathLike | Puzzle] | None = None
+    instances: Sequence[PathLike | Puzzle | Model] | None = None
     backends: Sequence[BackendChoice] | None = None
     encodings: Sequence[str | Encoder] | None = None
     seeds: Sequence[int] | None = None

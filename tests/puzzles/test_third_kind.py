@@ -1,4 +1,4 @@
-"""The queens of examples/, installed through their entry points, do all that a built-in kind does."""
+"""A kind that was written against a release, with an encoder and a solver of its own but no model."""
 
 import json
 import shutil
@@ -17,7 +17,7 @@ from gridproof.engine import catalog
 from gridproof.processes import pool
 from gridproof.puzzles.kinds import kinds
 
-EXAMPLE = ROOT / "examples/queens"
+EXAMPLE = ROOT / "tests/puzzles/released_queens"
 LIARS = """
 from queens import Exhaustive
 
@@ -54,6 +54,7 @@ def installed(tmp_path_factory):
         patch.setenv("PYTHONPATH", env["PYTHONPATH"])
         forget()
         yield __import__("queens")
+    del sys.modules["queens"]
     forget()
 
 
@@ -69,13 +70,9 @@ def most_queens(side):
     return max(number for number in range(side + 1) if any(map(peaceful, combinations(cells, number))))
 
 
-def test_the_example_is_short():
-    assert len((EXAMPLE / "queens.py").read_text().splitlines()) < 80
-
-
 def test_every_backend_that_fits_agrees_with_brute_force(installed):
-    present = {name: each for name, each in catalog.backends().items() if name != "exec:" and each.version()}
-    names = [name for name, each in present.items() if each.takes & {"cnf", "queens"}]
+    present = {name: each for name, each in catalog.backends().items() if not name.endswith(":") and each.version()}
+    names = [name for name, each in present.items() if each.takes & {"cnf", "linear", "queens"}]
     assert {"queen-search", "cadical195", "rc2"} <= set(names)
     for side in range(1, 5):
         results = [solve(installed.Queens(side), backend=name) for name in ("auto", *names)]
@@ -129,7 +126,7 @@ def test_it_is_drawn(cli, tmp_path):
 def test_what_it_cannot_have_is_refused_by_name(installed, cli, tmp_path):
     with pytest.raises(InputError, match="a queens instance takes no target"):
         solve(installed.Queens(4), count=True)
-    assert "cpsat cannot solve a queens instance" in cli("solve", "queens:4", "--backend", "cpsat").err
-    assert "no encoding of a queens instance fits" in cli("encode", "queens:4", "-o", tmp_path / "m.lp").err
+    assert "propagate cannot solve a queens instance" in cli("solve", "queens:4", "--backend", "propagate").err
+    assert "is for model, not queens" in cli("encode", "queens:4", "-o", tmp_path / "m.lp", "--encoding", "model").err
     ran = cli("solve", "queens:many")
     assert (ran.code, "queens:many" in ran.err) == (2, True)
