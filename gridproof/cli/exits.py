@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from gridproof.errors import BackendError, GaveUp, GridproofError
 from gridproof.result import Result, Status
 
 ANSWERED, NO, BAD_INPUT, LEFT_OPEN, BACKEND_FAULT, INTERRUPTED = 0, 1, 2, 3, 4, 130
@@ -13,9 +12,3 @@ def code_of(result: Result[Any]) -> int:
     if result.stopped:
         return INTERRUPTED if result.stopped == "interrupt" else LEFT_OPEN
     return _BY_STATUS.get(result.status, ANSWERED)
-
-
-def code_of_error(error: GridproofError) -> int:
-    if isinstance(error, BackendError):
-        return BACKEND_FAULT
-    return LEFT_OPEN if isinstance(error, GaveUp) else BAD_INPUT

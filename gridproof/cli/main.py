@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from gridproof.cli import exits
 from gridproof.cli.terminal import PROGRESS, say
-from gridproof.errors import GridproofError
+from gridproof.errors import BackendError, GaveUp, GridproofError
 from gridproof.processes.signals import interruptible
 from gridproof.support import waiting
 
@@ -40,8 +40,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _ending(error: BaseException) -> tuple[int, str]:
     """The exit code and the last words. Left to Python, a crash would exit with 1, which means "no"."""
     match error:
+        case BackendError():
+            return exits.BACKEND_FAULT, str(error)
         case GridproofError():
-            return exits.code_of_error(error), str(error)
+            return exits.LEFT_OPEN if isinstance(error, GaveUp) else exits.BAD_INPUT, str(error)
         case MemoryError():
             return exits.LEFT_OPEN, "out of memory"
         case KeyboardInterrupt():

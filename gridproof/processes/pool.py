@@ -24,7 +24,6 @@ PAUSE: Any = object()
 #: A child that grew past this is not kept: it would hold on to the memory.
 _LARGEST_KEPT = 1 << 30
 _IDLE_PER_CORE = 10
-_workers: set[Worker] = set()
 #: From the oldest to the newest, each with its environment.
 _idle: dict[Worker, object] = {}
 _lock = threading.Lock()
@@ -46,7 +45,7 @@ def run(
     try:
         if (worker := _take_idle(environment)) is None:
             with uninterrupted():
-                worker = _start()
+                worker = Worker()
         outcome = worker.run(prepare or Call(_nothing), task, limits, receive, usage)
         reusable = usage.peak_memory < _LARGEST_KEPT and (hasattr(os, "fork") or not limits.isolated)
         return outcome
@@ -55,16 +54,14 @@ def run(
             with _lock:
                 _idle[worker] = environment
         elif worker:
-            _stop(worker)
+            worker.kill()
 
 
 def start_early(module: str) -> None:
     """Have a first child start and import a module while the caller is still getting ready."""
-    if not _workers:
-        with uninterrupted():
-            worker = _start(module)
-            with _lock:
-                _idle[worker] = _environment(None)
+    if not _idle:
+        with uninterrupted(), _lock:
+            _idle[Worker(module)] = _environment(None)
 
 
 def in_order(
@@ -77,19 +74,19 @@ def in_order(
                 for item in items:
                     if item is not PAUSE:
                         threads.give(item)
-                    while threads.owed > (0 if item is PAUSE else 2 * jobs) or threads.first_is_done():
-                        yield threads.first()
-            except Exception:
-                # Input that goes bad halfway must not cost the answers to what came before.
-                while threads.owed and threads.first_succeeds():
-                    yield threads.first()
+                    most_ahead = 0 if item is PAUSE else 2 * jobs
+                    while threads.jobs and (len(threads.jobs) > most_ahead or threads.jobs[0].is_done):
+                        yield threads.take(in_order=True)
+            except Exception:  # input that goes bad halfway must not cost the answers to what came before
+                while threads.jobs:
+                    yield threads.take(in_order=True)
                 raise
-            while threads.owed:
-                yield threads.first()
+            while threads.jobs:
+                yield threads.take(in_order=True)
         except KeyboardInterrupt:
             threads.stop()
-            if threads.first_is_done() and threads.first_succeeds():
-                yield threads.first()  # what the first task had finished when it was stopped
+            if threads.jobs and threads.jobs[0].is_done and not threads.jobs[0].error:
+                yield threads.take(in_order=True)  # what the first task had finished when it was stopped
             raise
 
 
@@ -100,10 +97,10 @@ def as_finished(
     with ThreadPool(function, jobs, cancel) as threads:
         for item in items:
             threads.give(item)
-            if threads.owed == jobs:
-                yield threads.soonest()
-        while threads.owed:
-            yield threads.soonest()
+            if len(threads.jobs) == jobs:
+                yield threads.take(in_order=False)
+        while threads.jobs:
+            yield threads.take(in_order=False)
 
 
 def _environment(label: str | None) -> object:
@@ -122,18 +119,7 @@ def _take_idle(environment: object) -> Worker | None:
             del _idle[worker]
         if alike and worker.is_reusable:
             return worker
-        _stop(worker)
-
-
-def _start(preload: str = "gridproof") -> Worker:
-    with _lock:
-        _workers.add(worker := Worker(preload))
-    return worker
-
-
-def _stop(worker: Worker) -> None:
-    worker.kill()
-    _workers.discard(worker)
+        worker.kill()
 
 
 def _nothing(send: object) -> None:
@@ -141,17 +127,17 @@ def _nothing(send: object) -> None:
 
 
 def stop_all() -> None:
+    """Stop the threads of unfinished iterators, which stop their own children, and then the idle children."""
+    for threads in list(RUNNING):
+        threads.stop()
     with _lock:
-        _idle.clear()
-    for worker in list(_workers):
-        _stop(worker)
+        while _idle:
+            _idle.popitem()[0].kill()
 
 
 @atexit.register
 def _at_exit() -> None:
     with suppress(KeyboardInterrupt):
-        for threads in list(RUNNING):  # those of iterators that were never finished
-            threads.stop()
         stop_all()
 
 
@@ -160,7 +146,6 @@ def _disown_all() -> None:
     global _lock
     _lock = threading.Lock()
     _idle.clear()
-    _workers.clear()
     RUNNING.clear()
 
 

@@ -9,12 +9,10 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import repeat
 from math import inf
-from operator import is_
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -135,12 +133,12 @@ class Worker:
         """Whether it is alive, and holds no code that this process has reloaded since."""
         if self._killed or self._inbox.take(0):
             return False
-        current = _imports(self._imports)
-        if all(map(is_, self._imports.values(), current)):
-            return True
-        reloaded = any(then is not now and then is not None for then, now in zip(self._imports.values(), current))
-        self._imports = dict(zip(self._imports, current))
-        return not reloaded
+        for name, then in self._imports.items():
+            if (now := _import_of(name)) is not then:
+                if then is not None:
+                    return False
+                self._imports[name] = now
+        return True
 
     def run(self, prepare: Call, task: Call, limits: Limits, receive: Send, usage: Usage) -> Any:
         """Return what `task` returns, passing all that it sends to `receive`. `prepare` is not timed."""
@@ -168,7 +166,7 @@ class Worker:
                         clock.wait(begins=reason is not None)
                         waiting.report(reason)
                     case Imported(names):
-                        self._imports = dict(zip(names, _imports(names))) | self._imports
+                        self._imports = {name: _import_of(name) for name in names} | self._imports
                     case Used(cpu_seconds, peak_memory):
                         usage.cpu_seconds, usage.peak_memory, metered = cpu_seconds, peak_memory, True
                     case Failed(error):
@@ -229,9 +227,9 @@ class Worker:
         return BackendError(f"{cause}: {last_words[:200]}" if last_words else cause)
 
 
-def _imports(names: Iterable[str]) -> list[object]:
+def _import_of(name: str) -> object:
     """Each import of a module, a reload too, gives it a new spec."""
-    return list(map(getattr, map(sys.modules.get, names), repeat("__spec__"), repeat(None)))
+    return getattr(sys.modules.get(name), "__spec__", None)
 
 
 def _pack(call: Call) -> bytes:

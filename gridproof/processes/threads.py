@@ -8,21 +8,24 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from queue import Empty, SimpleQueue
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from gridproof.processes.signals import uninterrupted
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-
 RUNNING: set["ThreadPool[Any, Any]"] = set()
 
 
-class _Ending(NamedTuple):
+@dataclass(eq=False)
+class _Job:
+    item: Any
     outcome: Any = None
     error: BaseException | None = None
+    is_done: bool = False
 
 
 class ThreadPool(Generic[Item, Outcome]):
@@ -31,10 +34,10 @@ class ThreadPool(Generic[Item, Outcome]):
     def __init__(self, function: Callable[[Item], Outcome], size: int, cancel: threading.Event) -> None:
         self._function, self._size, self._cancel = function, size, cancel
         self._threads: list[threading.Thread] = []
-        self._todo: SimpleQueue[tuple[int, Item] | None] = SimpleQueue()
+        self._todo: SimpleQueue[_Job | None] = SimpleQueue()
         self._finished: SimpleQueue[None] = SimpleQueue()
-        self._endings: dict[int, _Ending] = {}
-        self._given = self._taken = 0
+        #: Those that were given and are not taken yet, from the oldest to the newest.
+        self.jobs: list[_Job] = []
         self._stopping = False
 
     def __enter__(self) -> Self:
@@ -45,33 +48,24 @@ class ThreadPool(Generic[Item, Outcome]):
         if not sys.is_finalizing():  # by then the threads are frozen
             self.stop()
 
-    @property
-    def owed(self) -> int:
-        return self._given - self._taken
-
     def give(self, item: Item) -> None:
-        self._todo.put((self._given, item))
-        self._given += 1
-        if len(self._threads) < min(self._size, self.owed):
+        self.jobs.append(job := _Job(item))
+        self._todo.put(job)
+        if len(self._threads) < min(self._size, len(self.jobs)):
             with uninterrupted():
                 self._threads.append(thread := threading.Thread(target=self._work, daemon=True))
                 thread.start()
 
-    def first_is_done(self) -> bool:
-        return self._taken in self._endings
-
-    def first_succeeds(self) -> bool:
-        self._await(self.first_is_done)
-        return self._endings[self._taken].error is None
-
-    def first(self) -> Outcome:
-        """The outcome of the oldest item. If that failed, it stays the oldest."""
-        self._await(self.first_is_done)
-        return self._take(self._taken)
-
-    def soonest(self) -> Outcome:
-        self._await(lambda: bool(self._endings))
-        return self._take(min(self._endings.copy()))
+    def take(self, *, in_order: bool) -> Outcome:
+        """The outcome of the oldest job, or else of any that is done. A job that failed raises its error, and stays."""
+        candidates = self.jobs[:1] if in_order else self.jobs
+        while not (done := [job for job in candidates if job.is_done]):
+            with suppress(Empty):  # a signal that another thread caught would not end a wait with no limit
+                self._finished.get(timeout=0.1)
+        if error := done[0].error:
+            raise error
+        self.jobs.remove(done[0])
+        return done[0].outcome  # type: ignore[no-any-return]
 
     def stop(self) -> None:
         with uninterrupted():
@@ -84,24 +78,11 @@ class ThreadPool(Generic[Item, Outcome]):
             if thread is not threading.current_thread():  # any thread may collect an abandoned iterator
                 thread.join()
 
-    def _await(self, condition: Callable[[], bool]) -> None:
-        while not condition():
-            with suppress(Empty):  # a signal that another thread caught would not end a wait with no limit
-                self._finished.get(timeout=0.1)
-
-    def _take(self, number: int) -> Outcome:
-        outcome, error = self._endings[number]
-        if error:
-            raise error
-        del self._endings[number]
-        self._taken += 1
-        return outcome  # type: ignore[no-any-return]
-
     def _work(self) -> None:
         while (job := self._todo.get()) and not self._stopping:
-            number, item = job
             try:
-                self._endings[number] = _Ending(self._function(item))
+                job.outcome = self._function(job.item)
             except BaseException as error:  # it is raised again in the thread that takes the outcome
-                self._endings[number] = _Ending(error=error)
+                job.error = error
+            job.is_done = True
             self._finished.put(None)
