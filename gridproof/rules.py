@@ -28,15 +28,16 @@ from gridproof.puzzles.variants.lines import (
 from gridproof.puzzles.variants.marks import XV, Difference, Even, Maximum, Minimum, Odd, Quadruple, Ratio
 from gridproof.puzzles.variants.outside import LittleKiller, Sandwich, Skyscraper, XSum
 from gridproof.puzzles.variants.rule import OnCells, Rule
-from gridproof.puzzles.variants.sums import Arrow, DoubleArrow, RegionSum, Zipper
+from gridproof.puzzles.variants.shape import Shape
+from gridproof.puzzles.variants.sums import Arrow, DoubleArrow, Lunchbox, RegionSum, Zipper
 from gridproof.puzzles.variants.variables import Variables
 
 __all__ = [
     "XV", "AntiKing", "AntiKnight", "Arrow", "Between", "BoxIndexer", "Cage", "Cell", "Clone", "ColumnIndexer",
     "Diagonal", "Difference", "DisjointGroups", "DoubleArrow", "Entropic", "Even", "ExtraRegion", "Grid", "Layout",
-    "LittleKiller", "Lockout", "Maximum", "Minimum", "Modular", "Nabner", "NegativeRatio", "NegativeXV",
+    "LittleKiller", "Lockout", "Lunchbox", "Maximum", "Minimum", "Modular", "Nabner", "NegativeRatio", "NegativeXV",
     "NonConsecutive", "Odd", "OnCells", "OneOf", "Palindrome", "Predicate", "Quadruple", "Ratio", "RegionSum", "Renban",
-    "RowIndexer", "Rule", "Sandwich", "Skyscraper", "SlowThermo", "Thermo", "Variables",
+    "RowIndexer", "Rule", "Sandwich", "Shape", "Skyscraper", "SlowThermo", "Thermo", "Variables",
     "Whispers", "XSum", "Zipper", "lowering",
     "primitives", "windoku",
 ]  # fmt: skip

@@ -10,7 +10,7 @@ from gridproof.cli.text import grid_text
 from gridproof.engine import stream
 from gridproof.engine.batches import Answers
 from gridproof.puzzles.batch import Grids
-from gridproof.puzzles.sudoku import SYMBOLS, spell, symbols_for
+from gridproof.puzzles.sudoku import SYMBOLS, symbols_for
 from gridproof.result import Result, Status, plural
 
 _PLAIN = (Status.UNIQUE, Status.SOLVED)
@@ -33,7 +33,7 @@ def _text(result: Result[Any], style: str, alphabet: str | None) -> str:
         return json.dumps(result.to_json())
     if style == "grid" and result.status != Status.INVALID:
         return f"{grid_text(result.puzzle, next(iter(result.found), result.puzzle.cells), alphabet)}\n{result}"
-    words = [spell(solution, result.puzzle.side, alphabet) for solution in result.found[:1]]
+    words = [result.puzzle.spelt(solution, alphabet) for solution in result.found[:1]]
     if result.status in _PLAIN and not result.stopped and (result.count is None or result.complete):
         return words[0]
     if result.count:

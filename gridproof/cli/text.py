@@ -1,15 +1,16 @@
 """Boards, grids and results as text."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gridproof.cli.terminal import can_draw, printable, say, styled
 from gridproof.engine.fallback import FAILED
 from gridproof.puzzles.diagonals import Diagonals
 from gridproof.puzzles.puzzle import Puzzle
-from gridproof.puzzles.sudoku import Box, Sudoku, symbols_for
+from gridproof.puzzles.sudoku import Box, Sudoku
 from gridproof.puzzles.variants.layout import Cell, Layout
+from gridproof.puzzles.variants.shape import REGION_BOARD
 from gridproof.result import Result
 
 _BOLD, _DIM, _BLUE, _YELLOW = "1", "2", "34", "33"
@@ -32,14 +33,18 @@ def board_text(layout: Diagonals) -> str:
 
 def grid_text(puzzle: Sudoku, values: bytes, alphabet: str | None) -> str:
     """A variant's rules are listed under it."""
-    side, symbols = puzzle.side, symbols_for(puzzle.side, alphabet)
+    layout, symbols = puzzle.layout, puzzle.symbols(alphabet)
     size = len(symbols[-1])
     cells = [
         styled(symbols[value].rjust(size), _BOLD if given else _BLUE) for given, value in zip(puzzle.cells, values)
     ]
-    rows = [cells[start : start + side] for start in range(0, side**2, side)]
-    drawn = _in_boxes(rows, puzzle.box, size) if puzzle.regions is None else _in_regions(rows, puzzle.layout, size)
-    return "\n".join([*drawn, *(printable(str(rule)) for rule in puzzle.rules)])
+    rows = [[cells[index] for index in layout.indices(row)] for row in layout.rows]
+    walls: Mapping[Cell, object] = layout.region_of
+    if REGION_BOARD in layout.shape.boards and all(values):
+        walls = {cell.on(""): values[layout.index(cell)] for cell in layout.shape.boards[REGION_BOARD]}
+    drawn = _in_boxes(rows, puzzle.box, size) if puzzle.regions is None else _in_regions(rows, layout, walls, size)
+    extras = puzzle.spelt(values, alphabet).split()[1:] if puzzle.shape else []
+    return "\n".join([*drawn, *extras, *(printable(str(rule)) for rule in puzzle.rules)])
 
 
 def _in_boxes(rows: list[list[str]], box: Box, size: int) -> Iterator[str]:
@@ -56,16 +61,16 @@ def _in_boxes(rows: list[list[str]], box: Box, size: int) -> Iterator[str]:
     yield rule(*corners[6:])
 
 
-def _in_regions(rows: list[list[str]], layout: Layout, size: int) -> Iterator[str]:
+def _in_regions(rows: list[list[str]], layout: Layout, region_of: Mapping[Cell, object], size: int) -> Iterator[str]:
     """A wall may run anywhere, so every cell has room for one on each side."""
     strokes = _STROKES if can_draw() else _PLAIN_STROKES
 
     def wall(one: Cell, other: Cell) -> bool:
-        return (one in layout) != (other in layout) or layout.region_of.get(one) != layout.region_of.get(other)
+        return (one in layout) != (other in layout) or region_of.get(one) != region_of.get(other)
 
-    for row in range(1, layout.side + 2):
+    for row in range(1, layout.shape.rows + 2):
         above, beside = "", ""
-        for cell in (Cell(row, column) for column in range(1, layout.side + 2)):
+        for cell in (Cell(row, column) for column in range(1, layout.shape.columns + 2)):
             north, west, corner = cell.moved(-1, 0), cell.moved(0, -1), cell.moved(-1, -1)
             up, down, left, right = wall(corner, north), wall(west, cell), wall(corner, west), wall(north, cell)
             above += strokes[up + 2 * down + 4 * left + 8 * right] + strokes[12 * right] * (size + 2)

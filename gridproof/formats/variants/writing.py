@@ -19,9 +19,9 @@ SITES = {"f-puzzles": "https://www.f-puzzles.com/?load=", "sudokupad": "https://
 def to_fpuzzles(puzzle: Sudoku, solution: Sudoku | None = None) -> dict[str, Any]:
     """The puzzle as f-puzzles JSON. A rule that the format has no key for is an error."""
     require(isinstance(puzzle, Sudoku), "f-puzzles holds only a Sudoku")
-    require(puzzle.side in VARIANT_SIDES, f"f-puzzles holds grids up to 16x16, not {puzzle.side}x{puzzle.side}")
     for name in sorted(puzzle.extra_rules - puzzle.rule_names):
         raise InputError(f"f-puzzles cannot hold the rule {name}")
+    require(puzzle.side in VARIANT_SIDES, f"f-puzzles holds grids up to 16x16, not {puzzle.side}x{puzzle.side}")
     notes = dict(puzzle.origin.notes if puzzle.origin else {})
     if solution is not None:
         notes["solution"] = list(solution.cells)
@@ -67,7 +67,9 @@ def _entries(rule: Rule, layout: Layout) -> Iterator[tuple[str, Any]]:
         return
     require(type(rule) in keys.KEY_OF, f"f-puzzles cannot hold the rule {rule}")
     key = keys.KEY_OF[type(rule)]
-    clue = {name: _plain(getattr(rule, field)) for name, field in keys.CLUES[key][1].items()}
+    stated = {field: getattr(rule, field) for field in keys.CLUES[key][1].values()}
+    require(type(rule)(**stated) == rule, f"f-puzzles cannot hold the rule {rule}")
+    clue = {name: _plain(stated[field]) for name, field in keys.CLUES[key][1].items()}
     clue = {name: str(value) if name == "value" else value for name, value in clue.items() if value is not None}
     if isinstance(rule, XV):
         clue["value"] = rule.letter

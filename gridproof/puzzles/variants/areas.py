@@ -9,7 +9,7 @@ from gridproof.modelling import Constraint, all_different, sum_of
 from gridproof.puzzles.sketch import GREY, INK, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
-from gridproof.puzzles.variants.rule import Depth, OnCells, clue, repeats
+from gridproof.puzzles.variants.rule import Depth, OnCells, clue, repeats, require_in_grid, require_lines
 from gridproof.puzzles.variants.variables import Variables
 
 _TINTS = ("#dfe9f7", "#f9e6d2", "#dff0dc", "#f3dff0", "#f7f3cf", "#d8f1f0")
@@ -99,8 +99,14 @@ class _Indexer(OnCells):
     depth = Depth.SHADING
     tint: ClassVar[str]
 
+    def check(self, layout: Layout) -> None:
+        require_in_grid(layout, self.cells)
+        require_lines(layout)
+
     def _pointing(self, grid: Variables, cell: Cell, house: Cells) -> Iterator[Constraint]:
         own = house.index(cell) + 1
+        if grid.digits != range(1, len(house) + 1):
+            yield grid[cell].among(range(1, len(house) + 1))
         for place, other in enumerate(house, 1):
             if other != cell:
                 yield grid.relation((cell, other), _both_or_neither, place, own)
@@ -118,12 +124,12 @@ class RowIndexer(_Indexer):
 
     def violations(self, grid: Grid) -> Iterator[str]:
         for cell in self.cells:
-            if grid[target := Cell(grid[cell], cell.column)] != cell.row:
+            if (target := Cell(grid[cell], cell.column)) not in grid or grid[target] != cell.row:
                 yield f"{cell} puts {cell.row} in {target}"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
         for cell in self.cells:
-            yield from self._pointing(grid, cell, grid.cells[cell.column - 1 :: grid.side])
+            yield from self._pointing(grid, cell, grid.columns[cell.column - 1])
 
 
 class ColumnIndexer(_Indexer):
@@ -133,12 +139,12 @@ class ColumnIndexer(_Indexer):
 
     def violations(self, grid: Grid) -> Iterator[str]:
         for cell in self.cells:
-            if grid[target := Cell(cell.row, grid[cell])] != cell.column:
+            if (target := Cell(cell.row, grid[cell])) not in grid or grid[target] != cell.column:
                 yield f"{cell} puts {cell.column} in {target}"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
         for cell in self.cells:
-            yield from self._pointing(grid, cell, grid.cells[(cell.row - 1) * grid.side : cell.row * grid.side])
+            yield from self._pointing(grid, cell, grid.rows[cell.row - 1])
 
 
 class BoxIndexer(_Indexer):
@@ -154,7 +160,9 @@ class BoxIndexer(_Indexer):
     def violations(self, grid: Grid) -> Iterator[str]:
         for region in grid.regions:
             for place, cell in enumerate(region, 1):
-                if cell in self.cells and grid[target := region[grid[cell] - 1]] != place:
+                if cell in self.cells and not 1 <= grid[cell] <= len(region):
+                    yield f"{cell} points outside its region"
+                elif cell in self.cells and grid[target := region[grid[cell] - 1]] != place:
                     yield f"{cell} puts {place} in {target}"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
@@ -175,7 +183,7 @@ def _draw_areas(sketch: Sketch, layout: Layout, tag: str, *areas: Cells) -> None
 
 
 def _both_or_neither(first: int, second: int, a: int, b: int) -> bool:
-    """The converse holds too, because the house has each digit once."""
+    """The converse holds too, because the house repeats no digit."""
     return (a == first) == (b == second)
 
 

@@ -26,7 +26,7 @@ from gridproof.puzzles.variants.variables import Variables
 
 
 def constraints_from(lower: Callable[[Any, Layout], Any], rule: Rule, grid: Variables) -> Iterator[Constraint]:
-    layout = Layout(grid.side, grid.regions, grid.rules)
+    layout = Layout(grid.side, grid.regions, grid.rules, shape=grid.shape)
     return (_as_constraint(primitive, grid) for primitive in checked_primitives(rule, lower(rule, layout)))
 
 
@@ -83,7 +83,7 @@ def _as_constraint(primitive: Primitive, grid: Variables) -> Constraint:
 def _as_primitives(constraint: Constraint, layout: Layout) -> Iterator[Primitive]:
     """What has no primitive of its own becomes the table of its cells."""
     indices = tuple(dict.fromkeys(variable.index for variable in constraint.variables()))
-    cells = [layout.cells[index] for index in indices]
+    cells = [layout.shape.cells[index] for index in indices]
     items = constraint.items if isinstance(constraint, OnItems) else ()
     is_on_cells = len(items) == len(indices) > 0 and all(isinstance(item, Variable) for item in items)
     match constraint:
@@ -100,7 +100,7 @@ def _as_primitives(constraint: Constraint, layout: Layout) -> Iterator[Primitive
         case _ if not cells:
             yield primitives.Sum((), (), int(not constraint.holds(())))
         case _:
-            values = [0] * len(layout.cells)
+            values = [0] * len(layout.shape.cells)
 
             def holds(*row: int) -> bool:
                 for index, digit in zip(indices, row):

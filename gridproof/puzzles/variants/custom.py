@@ -12,7 +12,7 @@ from gridproof.modelling.constraints import InTable, Row, rows_where
 from gridproof.puzzles.sketch import ORANGE, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cells, CellsLike, Grid, Layout, named
-from gridproof.puzzles.variants.rule import Depth, OnCells, Rule, clue
+from gridproof.puzzles.variants.rule import Depth, OnCells, Rule, clue, require_digits
 from gridproof.puzzles.variants.variables import Variables
 
 
@@ -64,13 +64,12 @@ class OneOf(_Own):
         listing = list(allowed) if isinstance(allowed, Iterable) else [allowed]
         fitting = all(isinstance(row, Sequence) and len(row) == len(self.cells) for row in listing)
         require(fitting, f"each allowed row is a list of {len(self.cells)} digits")
-        self._set(allowed=tuple(sorted({tuple(clue(digit, "a digit", most=16) for digit in row) for row in listing})))
+        self._set(allowed=tuple(sorted({tuple(clue(digit, "a digit", 0, 16) for digit in row) for row in listing})))
         self._set(_rows=frozenset(self.allowed))
 
     def check(self, layout: Layout) -> None:
         super().check(layout)
-        highest = max(map(max, self.allowed), default=1)
-        require(highest <= layout.side, f"the grid has no digit {highest}")
+        require_digits(layout, sorted(set().union(*self.allowed), reverse=True))
 
     def violations(self, grid: Grid) -> Iterator[str]:
         if tuple(grid.read(self.cells)) not in self._rows:

@@ -10,7 +10,7 @@ from gridproof.modelling import Constraint
 from gridproof.puzzles.sketch import Sketch
 from gridproof.puzzles.variants.layout import Cell, Grid, Layout
 from gridproof.puzzles.variants.marks import XV, Difference, Ratio
-from gridproof.puzzles.variants.rule import OnCells, Rule, repeats
+from gridproof.puzzles.variants.rule import OnCells, Rule, repeats, require_square
 from gridproof.puzzles.variants.variables import Variables
 
 RIGHT, DOWN = (0, 1), (1, 0)
@@ -26,18 +26,21 @@ class Diagonal(Rule):
     def __post_init__(self) -> None:
         require(self.direction in ("rising", "falling"), f"a diagonal is 'rising' or 'falling', not {self.direction!r}")
 
+    def check(self, layout: Layout) -> None:
+        require_square(layout)
+
     def violations(self, grid: Grid) -> Iterator[str]:
         if self.direction == "falling":
             return repeats(grid, (cell for cell in grid.cells if cell.row == cell.column))
-        return repeats(grid, (cell for cell in grid.cells if cell.row + cell.column == grid.side + 1))
+        return repeats(grid, (cell for cell in grid.cells if cell.row + cell.column == len(grid.rows) + 1))
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
-        rows = grid.digits if self.direction == "falling" else reversed(grid.digits)
-        yield grid.distinct(map(Cell, rows, grid.digits))
+        rows = grid.rows if self.direction == "falling" else reversed(grid.rows)
+        yield grid.distinct(row[place] for place, row in enumerate(rows))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        left, right = (0, layout.side) if self.direction == "falling" else (layout.side, 0)
-        sketch.lines([[(0, left), (layout.side, right)]], "#5fb8e8", 0.04)
+        left, right = (0, sketch.rows) if self.direction == "falling" else (sketch.rows, 0)
+        sketch.lines([[(0, left), (sketch.columns, right)]], "#5fb8e8", 0.04)
 
     def __str__(self) -> str:
         return f"{self.direction} diagonal"
@@ -66,7 +69,8 @@ class AntiKing(Rule):
                 yield f"{grid[one]} is in both {one} and {other}, a king's move apart"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
-        return map(grid.distinct, grid.pairs((1, -1), (1, 1)))  # rows and columns do the rest
+        straight = (RIGHT, DOWN) if grid.shape.raw else ()  # elsewhere rows and columns see to these
+        return map(grid.distinct, grid.pairs((1, -1), (1, 1), *straight))
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,7 @@ class DisjointGroups(Rule):
         require(layout.regions, "the grid has no regions")
 
     def violations(self, grid: Grid) -> Iterator[str]:
-        for place in range(grid.side):
+        for place in range(len(grid.regions[0])):
             yield from repeats(grid, (region[place] for region in grid.regions))
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
@@ -105,8 +109,8 @@ class NegativeRatio(Rule):
         shown = [dot.value for dot in grid.rules_of(Ratio)]
         for one, other in _unmarked(grid, Difference, Ratio):
             low, high = sorted(grid.read((one, other)))
-            if high / low in (2, *shown):
-                yield f"{one} and {other} are in the ratio {high // low}, but have no dot"
+            if factors := [factor for factor in (2, *shown) if high == factor * low]:
+                yield f"{one} and {other} are in the ratio {factors[0]}, but have no dot"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
         factors = frozenset({2, *(dot.value for dot in grid.rules_of(Ratio))})

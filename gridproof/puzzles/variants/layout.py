@@ -1,101 +1,85 @@
-"""Cells as setters name them, and the grid as a rule sees it."""
+"""The grid as a rule sees it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from gridproof.errors import InputError
+from gridproof.puzzles.variants.cells import Cell, CellLike, Cells, CellsLike, cells_of, is_whole, named
+from gridproof.puzzles.variants.shape import Shape
 
 if TYPE_CHECKING:
     from gridproof.puzzles.variants.rule import OnCells, Rule
+
+__all__ = ["Cell", "CellLike", "Cells", "CellsLike", "Filled", "Grid", "Layout", "cells_of", "is_whole", "named"]
 
 Kind = TypeVar("Kind")
 Value = TypeVar("Value")
 
 
-class Cell(NamedTuple):
-    """Counted from 1. Rows and columns 0 and n + 1 lie outside the grid."""
-
-    row: int
-    column: int
-
-    @classmethod
-    def of(cls, name: "CellLike") -> Self:
-        """From `"r4c7"` or `(4, 7)`."""
-        if isinstance(name, str) and (match := re.fullmatch(r"\s*[rR](\d{1,3})[cC](\d{1,3})\s*", name)):
-            return cls(int(match[1]), int(match[2]))
-        if isinstance(name, tuple | list) and len(name) == 2 and all(map(is_whole, name)):
-            return cls(*map(int, name))
-        raise InputError(f"a cell is named like r4c7 or (4, 7), not {repr(name)[:40]}")
-
-    def moved(self, down: int, right: int) -> "Cell":
-        return Cell(self.row + down, self.column + right)
-
-    def __str__(self) -> str:
-        return f"r{self.row}c{self.column}"
-
-
-Cells = tuple[Cell, ...]
-CellLike = str | Sequence[int]
-CellsLike = str | Iterable[CellLike]
-
-
-def cells_of(names: CellsLike) -> Cells:
-    """From `"r1c1 r1c2"`, with spaces, commas or nothing between the names, or from a list of cells."""
-    if isinstance(names, str):
-        names = filter(None, re.split(r"[\s,]+|(?<=\d)(?=[rR])", names))
-    if not isinstance(names, Iterable):
-        raise InputError(f"cells are named like 'r1c1 r1c2', not {repr(names)[:40]}")
-    return tuple(map(Cell.of, names))
-
-
-def named(cells: Iterable[Cell]) -> str:
-    return " ".join(map(str, cells))
-
-
-def is_whole(number: object) -> bool:
-    return hasattr(number, "__index__") and not isinstance(number, bool)
-
-
 @dataclass(frozen=True)
 class Layout:
-    """A puzzle without its digits. Each region lists its cells in reading order."""
+    """A puzzle without its digits. Each region lists its cells in reading order.
+
+    `side` is the number of digits. Unless a `shape` says otherwise, it is also that of the rows and of the columns.
+    """
 
     side: int
     regions: tuple[Cells, ...]
     rules: "tuple[Rule, ...]"
+    shape: Shape = field(default=Shape.square(0), kw_only=True)
+
+    def __post_init__(self) -> None:
+        if not self.shape.rows:
+            vars(self)["shape"] = Shape.square(self.side)
 
     @property
     def digits(self) -> range:
-        return range(1, self.side + 1)
+        return self.shape.digits
 
     @property
     def cells(self) -> Cells:
-        return _every_cell(self.side)
+        """Those of the grid. `shape.cells` goes on with the extra ones."""
+        return self.shape.boards[""]
+
+    @cached_property
+    def rows(self) -> tuple[Cells, ...]:
+        width = self.shape.columns
+        return tuple(self.cells[start : start + width] for start in range(0, len(self.cells), width))
+
+    @cached_property
+    def columns(self) -> tuple[Cells, ...]:
+        return tuple(zip(*self.rows))
 
     @cached_property
     def region_of(self) -> dict[Cell, Cells]:
         return {cell: region for region in self.regions for cell in region}
 
     def __contains__(self, cell: Cell) -> bool:
-        return 1 <= cell.row <= self.side and 1 <= cell.column <= self.side
+        return not cell.board and cell in self.shape.index_of
 
     def index(self, cell: Cell) -> int:
-        """The cell's number, row by row from 0."""
-        (row, column), side = cell, self.side
-        if not (0 < row <= side and 0 < column <= side):
-            raise InputError(f"{cell} is outside the {side}x{side} grid")
-        return (row - 1) * side + column - 1
+        """The cell's number, row by row from 0. The extra cells come after the grid."""
+        index = self.shape.index_of.get(cell)
+        if index is None and getattr(cell, "board", ""):
+            raise InputError(f"the puzzle has no extra cell {cell}")
+        if index is None:
+            raise InputError(f"{cell} is outside the {self.shape.rows}x{self.shape.columns} grid")
+        return index
 
     def indices(self, cells: Iterable[Cell]) -> tuple[int, ...]:
         return tuple(map(self.index, cells))
 
     def pairs(self, *steps: tuple[int, int]) -> tuple[tuple[Cell, Cell], ...]:
-        """Each two cells that one of these steps (down, right) joins."""
-        return _pairs(self.side, steps)
+        """Each two cells of the grid that one of these steps (down, right) joins."""
+        return _pairs(self.shape, steps)
+
+    def neighbours(self, cell: Cell) -> list[Cell]:
+        """The cells of its own board that share an edge with it."""
+        beside = (cell.moved(-1, 0), cell.moved(0, -1), cell.moved(0, 1), cell.moved(1, 0))
+        return [other for other in beside if other in self.shape.index_of]
 
     def rules_of(self, kind: type[Kind]) -> list[Kind]:
         return [rule for rule in self.rules if isinstance(rule, kind)]
@@ -127,13 +111,12 @@ class Filled(Layout, Generic[Value]):
 class Grid(Filled[int]):
     """A grid with a digit in each cell."""
 
+    @classmethod
+    def of(cls, layout: Layout, digits: Sequence[int]) -> Self:
+        return cls(layout.side, layout.regions, layout.rules, digits, shape=layout.shape)
 
-@cache
-def _every_cell(side: int) -> Cells:
-    return tuple(Cell(row, column) for row in range(1, side + 1) for column in range(1, side + 1))
 
-
-@cache
-def _pairs(side: int, steps: tuple[tuple[int, int], ...]) -> tuple[tuple[Cell, Cell], ...]:
-    cells, inside = _every_cell(side), set(_every_cell(side))
-    return tuple((cell, cell.moved(*step)) for cell in cells for step in steps if cell.moved(*step) in inside)
+@lru_cache(maxsize=256)
+def _pairs(shape: Shape, steps: tuple[tuple[int, int], ...]) -> tuple[tuple[Cell, Cell], ...]:
+    joined = ((cell, cell.moved(*step)) for cell in shape.boards[""] for step in steps)
+    return tuple((cell, other) for cell, other in joined if other in shape.index_of)

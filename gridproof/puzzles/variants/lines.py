@@ -136,7 +136,8 @@ class Renban(Line):
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
         digits = grid.read(dict.fromkeys(self.cells))
-        yield one_set_of(digits, (range(start, start + len(digits)) for start in range(1, grid.side - len(digits) + 2)))
+        starts = range(grid.digits[0], grid.digits[-1] - len(digits) + 2)
+        yield one_set_of(digits, (range(start, start + len(digits)) for start in starts))
 
 
 class Nabner(Line):
@@ -152,7 +153,7 @@ class Nabner(Line):
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
         digits = grid.read(dict.fromkeys(self.cells))
-        yield one_set_of(digits, _spread_sets(grid.side, len(digits)))
+        yield one_set_of(digits, _spread_sets(grid.digits, len(digits)))
 
 
 class Between(RingedLine):
@@ -169,8 +170,12 @@ class Between(RingedLine):
         return (grid.relation((first, cell, last), _in_order) for cell in inner)
 
 
+@dataclass(frozen=True, init=False, repr=False)
 class Lockout(Line):
-    """The ends differ by at least half the side, rounded down, and the inner digits lie strictly outside them."""
+    """The ends differ by at least the gap, and the inner digits lie strictly outside them.
+
+    The default gap is half the side, rounded down.
+    """
 
     sentence = (
         "The diamonds of a line marked L differ by at least the number after the L, and the digits on the line "
@@ -178,17 +183,23 @@ class Lockout(Line):
     )
     tag = "L"
     colour, width, fewest = "#9db4ee", 0.12, 2
+    gap: int | None = None
+
+    def __init__(self, cells: CellsLike, gap: int | None = None) -> None:
+        super().__init__(cells)
+        self._set(gap=None if gap is None else clue(gap, "a lockout's gap"))
 
     def violations(self, grid: Grid) -> Iterator[str]:
         low, high = sorted((grid[self.cells[0]], grid[self.cells[-1]]))
-        if high - low < grid.side // 2:
+        if high - low < (self.gap or grid.side // 2):
             yield f"the ends differ by only {high - low}"
         yield from (f"{cell} is within {low} to {high}" for cell in self.cells[1:-1] if low <= grid[cell] <= high)
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
         first, *inner, last = self.cells
-        yield grid.relation((first, last), _apart, grid.side // 2)
-        yield from (grid.relation((first, cell, last), _locked_out, grid.side // 2) for cell in inner)
+        gap = self.gap or grid.side // 2
+        yield grid.relation((first, last), _apart, gap)
+        yield from (grid.relation((first, cell, last), _locked_out, gap) for cell in inner)
 
     def _draw_ends(self, sketch: Sketch) -> None:
         ends = strokes.path((self.cells[0], self.cells[-1]))
@@ -196,13 +207,16 @@ class Lockout(Line):
         sketch.polygons([strokes.diamond(end, 0.42) for end in ends], "#eceeff")
 
     def _label(self, layout: Layout) -> str:
-        return f"{self.tag}{layout.side // 2}"
+        return f"{self.tag}{self.gap or layout.side // 2}"
+
+    def __str__(self) -> str:
+        return f"lockout {f'{self.gap} at ' if self.gap else ''}{named(self.cells)}"
 
 
 class _Cycling(Line):
-    def _near(self) -> Iterator[tuple[Cell, Cell]]:
-        """The cells that are one or two steps apart."""
-        return ((a, b) for steps in (1, 2) for a, b in zip(self.cells, self.cells[steps:]) if a != b)
+    def _near(self, period: int = 3) -> Iterator[tuple[Cell, Cell]]:
+        """The cells that are fewer steps apart than this."""
+        return ((a, b) for steps in range(1, period) for a, b in zip(self.cells, self.cells[steps:]) if a != b)
 
 
 class Entropic(_Cycling):
@@ -218,23 +232,42 @@ class Entropic(_Cycling):
                     yield f"{a} and {b} are both among {band[0]} to {band[-1]}"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
-        return (grid.relation(pair, _in_other_bands, grid.side) for pair in self._near())
+        return (grid.relation(pair, _in_other_bands, grid.digits) for pair in self._near())
 
     def describe(self, layout: Layout) -> str:
         size = (layout.side + 1) // 3
-        return f"{self.sentence} Low is up to {size}, and high is from {layout.side + 1 - size}."
+        return f"{self.sentence} Low is up to {layout.digits[size - 1]}, and high is from {layout.digits[-size]}."
 
 
+@dataclass(frozen=True, init=False, repr=False)
 class Modular(_Cycling):
     sentence = "Digits one or two steps apart on a line marked M leave different remainders when divided by 3."
     tag = "M"
     colour = "#7fd6cf"
+    modulus: int = 3
+
+    def __init__(self, cells: CellsLike, modulus: int = 3) -> None:
+        super().__init__(cells)
+        self._set(modulus=clue(modulus, "a modulus", most=100))
 
     def violations(self, grid: Grid) -> Iterator[str]:
-        return (f"{a} and {b} are equal modulo 3" for a, b in self._near() if grid[a] % 3 == grid[b] % 3)
+        for a, b in self._near(self.modulus):
+            if grid[a] % self.modulus == grid[b] % self.modulus:
+                yield f"{a} and {b} are equal modulo {self.modulus}"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
-        return (grid.relation(pair, _differ_modulo_3) for pair in self._near())
+        return (grid.relation(pair, _differ_modulo, self.modulus) for pair in self._near(self.modulus))
+
+    def describe(self, layout: Layout) -> str:
+        if (m := self.modulus) == 3:
+            return self.sentence
+        return f"Any {m} digits in a row on a line marked M{m} leave different remainders when divided by {m}."
+
+    def _label(self, layout: Layout) -> str:
+        return self.tag if self.modulus == 3 else f"{self.tag}{self.modulus}"
+
+    def __str__(self) -> str:
+        return f"modular {'' if self.modulus == 3 else f'{self.modulus} at '}{named(self.cells)}"
 
 
 def _apart(gap: int, a: int, b: int) -> bool:
@@ -249,20 +282,21 @@ def _locked_out(gap: int, first: int, inner: int, last: int) -> bool:
     return _apart(gap, first, last) and (inner - first) * (inner - last) > 0
 
 
-def _in_other_bands(side: int, a: int, b: int) -> bool:
-    cuts = (side + 1) // 3, side - (side + 1) // 3
+def _in_other_bands(digits: range, a: int, b: int) -> bool:
+    size = (len(digits) + 1) // 3
+    cuts = digits[0] + size - 1, digits[-1] - size
     return any((a <= cut) != (b <= cut) for cut in cuts)
 
 
-def _differ_modulo_3(a: int, b: int) -> bool:
-    return (a - b) % 3 != 0
+def _differ_modulo(modulus: int, a: int, b: int) -> bool:
+    return (a - b) % modulus != 0
 
 
 @cache
-def _spread_sets(side: int, size: int) -> tuple[frozenset[int], ...]:
+def _spread_sets(digits: range, size: int) -> tuple[frozenset[int], ...]:
     """Moving the i-th digit of any set up by i leaves a gap after each."""
-    packed = combinations(range(1, side - size + 2), size)
-    return tuple(frozenset(digit + shift for shift, digit in enumerate(digits)) for digits in packed)
+    packed = combinations(range(digits[0], digits[-1] - size + 2), size)
+    return tuple(frozenset(digit + shift for shift, digit in enumerate(each)) for each in packed)
 
 
 STORED = (Thermo, SlowThermo, Palindrome, Whispers, Renban, Nabner, Between, Lockout, Entropic, Modular)

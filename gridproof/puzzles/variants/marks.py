@@ -10,7 +10,7 @@ from gridproof.modelling import Constraint, sum_of
 from gridproof.puzzles.sketch import GREY, INK, PALE, WHITE, Point, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellsLike, Grid, Layout, named
-from gridproof.puzzles.variants.rule import Depth, OnCells, clue
+from gridproof.puzzles.variants.rule import Depth, OnCells, clue, require_digits, require_in_grid
 from gridproof.puzzles.variants.variables import Variables
 
 
@@ -22,7 +22,7 @@ class Odd(OnCells):
         return (f"{cell} is {grid[cell]}" for cell in self.cells if grid[cell] % 2 == 0)
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
-        return (digit.among(grid.digits[::2]) for digit in grid.read(self.cells))
+        return (digit.among(range(1, 17, 2)) for digit in grid.read(self.cells))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         for cell in self.cells:
@@ -37,7 +37,7 @@ class Even(OnCells):
         return (f"{cell} is {grid[cell]}" for cell in self.cells if grid[cell] % 2 == 1)
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
-        return (digit.among(grid.digits[1::2]) for digit in grid.read(self.cells))
+        return (digit.among(range(0, 17, 2)) for digit in grid.read(self.cells))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         sketch.shade(layout.indices(self.cells), strokes.SILVER, 0.66)
@@ -45,6 +45,9 @@ class Even(OnCells):
 
 class _Extreme(OnCells):
     depth = Depth.SHADING
+
+    def check(self, layout: Layout) -> None:
+        require_in_grid(layout, self.cells)
 
     def _borders(self, layout: Layout) -> Iterator[tuple[Cell, Cell]]:
         """Each of the cells, with each neighbour that lacks the same mark."""
@@ -201,12 +204,12 @@ class Quadruple(OnCells):
     def __init__(self, cells: CellsLike, digits: Iterable[int]) -> None:
         super().__init__(cells)
         require(isinstance(digits, Iterable), "a quadruple's digits are a list, such as [1, 2, 2]")
-        self._set(digits=tuple(sorted(clue(digit, "a quadruple's digit", most=16) for digit in digits)))
+        self._set(digits=tuple(sorted(clue(digit, "a quadruple's digit", 0, 16) for digit in digits)))
         require(0 < len(self.digits) <= 16, "a quadruple lists from 1 to 16 digits")
 
     def check(self, layout: Layout) -> None:
         super().check(layout)
-        require(self.digits[-1] <= layout.side, f"the grid has no digit {self.digits[-1]}")
+        require_digits(layout, reversed(self.digits))
 
     def violations(self, grid: Grid) -> Iterator[str]:
         left = grid.read(self.cells)
@@ -231,8 +234,11 @@ class Quadruple(OnCells):
         sketch.circle((x, y), 0.29, WHITE, INK, 0.025)
         half = len(self.digits) if len(self.digits) <= 2 else (len(self.digits) + 1) // 2
         rows = [row for row in (self.digits[:half], self.digits[half:]) if row]
+        spelt = {
+            digit: sketch.spelt(value) if sketch.symbols else str(digit) for value, digit in enumerate(layout.digits, 1)
+        }
         for number, row in enumerate(rows):
-            sketch.text((x, y + 0.21 * (number - (len(rows) - 1) / 2)), " ".join(map(sketch.spelt, row)), 0.21)
+            sketch.text((x, y + 0.21 * (number - (len(rows) - 1) / 2)), " ".join(spelt[digit] for digit in row), 0.21)
 
     def __str__(self) -> str:
         return f"quadruple {' '.join(map(str, self.digits))} at {named(self.cells)}"

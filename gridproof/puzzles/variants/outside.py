@@ -10,7 +10,8 @@ from gridproof.modelling import Constraint, any_of, automaton, implies, sum_of
 from gridproof.puzzles.sketch import INK, Point, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellLike, Cells, Grid, Layout
-from gridproof.puzzles.variants.rule import Depth, Rule, clue
+from gridproof.puzzles.variants.rule import Depth, Rule, clue, require_lines
+from gridproof.puzzles.variants.sums import Lunchbox
 from gridproof.puzzles.variants.variables import Variables
 
 DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
@@ -22,18 +23,22 @@ class Outside(Rule):
     depth: ClassVar[Depth] = Depth.OVER_GRID
 
     def step(self, layout: Layout) -> tuple[int, int]:
-        inwards = {0: 1, layout.side + 1: -1}
-        return inwards.get(self.at.row, 0), inwards.get(self.at.column, 0)
+        down, right = ({0: 1, last + 1: -1} for last in (layout.shape.rows, layout.shape.columns))
+        return down.get(self.at.row, 0), right.get(self.at.column, 0)
 
     def sight(self, layout: Layout) -> Cells:
         """The cells that the clue looks along, the nearest first."""
         down, right = self.step(layout)
-        ahead = (self.at.moved(far * down, far * right) for far in layout.digits)
+        ahead = (
+            self.at.moved(far * down, far * right) for far in range(1, max(layout.shape.rows, layout.shape.columns) + 1)
+        )
         return tuple(cell for cell in ahead if cell in layout)
 
     def check(self, layout: Layout) -> None:
         beside = sum(self.at.moved(*side) in layout for side in strokes.SIDES) == 1
-        require(beside, f"{self.at} is not just outside a row or column of the {layout.side}x{layout.side} grid")
+        size = f"{layout.shape.rows}x{layout.shape.columns}"
+        require(beside and self.at not in layout, f"{self.at} is not just outside a row or column of the {size} grid")
+        require_lines(layout)
 
     def _place(self, sketch: Sketch, layout: Layout) -> Point:
         """Where the clue is written. If its cell is taken, it steps back along its own line of sight."""
@@ -98,18 +103,22 @@ class Sandwich(Outside):
 
     def violations(self, grid: Grid) -> Iterator[str]:
         digits = grid.read(self.sight(grid))
-        crusts = [place for place, digit in enumerate(digits) if digit in (1, grid.side)]
-        if len(crusts) != 2:
-            yield f"it needs one 1 and one {grid.side}"
-        elif (total := sum(digits[crusts[0] + 1 : crusts[1]])) != self.total:
+        ends = grid.digits if len(digits) == grid.side else sorted(digits)
+        crusts = [place for place, digit in enumerate(digits) if digit in (ends[0], ends[-1])]
+        if len(crusts) != min(2, len(digits)):
+            yield f"it needs one {ends[0]} and one {ends[-1]}"
+        elif (total := sum(digits[crusts[0] + 1 : crusts[-1]])) != self.total:
             yield f"the filling sums to {total}"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
         digits, fillings = grid.read(self.sight(grid)), grid.digits[1:-1]
+        if not 1 < len(digits) == grid.side:
+            yield from Lunchbox(self.sight(grid), self.total).constraints(grid)
+            return
         for low, high in permutations(range(grid.side), 2):
             between = digits[min(low, high) + 1 : max(low, high)]
             can_be_made = sum(fillings[: len(between)]) <= self.total <= sum(fillings[::-1][: len(between)])
-            crusts = digits[low].among([1]), digits[high].among([grid.side])
+            crusts = digits[low].among(grid.digits[:1]), digits[high].among(grid.digits[-1:])
             yield implies(crusts, sum_of(between) == self.total if can_be_made else any_of())
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
@@ -131,14 +140,17 @@ class XSum(Outside):
 
     def violations(self, grid: Grid) -> Iterator[str]:
         digits = grid.read(self.sight(grid))
-        if (total := sum(digits[: digits[0]])) != self.total:
+        if digits[0] > len(digits):
+            yield f"the line has no {digits[0]} cells"
+        elif (total := sum(digits[: digits[0]])) != self.total:
             yield f"the first {digits[0]} digits sum to {total}"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
         first, *rest = grid.read(self.sight(grid))
         for x in grid.digits:
             others = [digit for digit in grid.digits if digit != x]
-            can_be_made = sum(others[: x - 1]) <= self.total - x <= sum(others[::-1][: x - 1])
+            is_in_reach = sum(others[: x - 1]) <= self.total - x <= sum(others[::-1][: x - 1])
+            can_be_made = is_in_reach and 1 <= x <= 1 + len(rest)
             yield implies(first == x, sum_of(rest[: x - 1]) == self.total - x) if can_be_made else first != x
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
@@ -166,7 +178,7 @@ class Skyscraper(Outside):
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
         def look(state: tuple[int, int, int], height: int) -> tuple[int, int, int] | None:
             passed, tallest, seen = state
-            if height == tallest or max(tallest, height) <= passed:  # a digit would have to repeat
+            if height == tallest > 0 or max(tallest, height) < grid.digits[passed]:  # a digit would have to repeat
                 return None
             return passed + 1, max(tallest, height), seen + (height > tallest)
 

@@ -87,7 +87,7 @@ class Rule(ABC):
         cells = tuple(dict.fromkeys(cells_of(getattr(self, "cells", ()))))
         require(cells, f"the rule {self.name} needs `cells`, `constraints` or `lower`")
         digits = _Only(self.name, layout)
-        grid, indices = Grid(layout.side, layout.regions, layout.rules, digits), layout.indices(cells)
+        grid, indices = Grid.of(layout, digits), layout.indices(cells)
 
         def holds(*row: int) -> bool:
             digits.known.update(zip(indices, row))
@@ -170,6 +170,34 @@ def clue(number: Any, what: str, least: int = 1, most: int = MAX_CLUE) -> int:
     return int(number)
 
 
+def cells_in(held: object) -> Iterator[Cell]:
+    """Each cell that a rule names, in any of its attributes."""
+    if isinstance(held, Cell):
+        yield held
+    elif isinstance(held, Rule | tuple):
+        for each in vars(held).values() if isinstance(held, Rule) else held:
+            yield from cells_in(each)
+
+
+def require_in_grid(layout: Layout, cells: Iterable[Cell]) -> None:
+    for cell in cells:
+        layout.index(cell)
+        require(cell in layout, f"{cell} is not in the grid itself")
+
+
+def require_digits(layout: Layout, digits: Iterable[int]) -> None:
+    for digit in digits:
+        require(digit in layout.digits, f"the grid has no digit {digit}")
+
+
+def require_lines(layout: Layout) -> None:
+    require(not layout.shape.raw, "it needs rows and columns that repeat no digit, and this grid is raw")
+
+
+def require_square(layout: Layout) -> None:
+    require(layout.shape.rows == layout.shape.columns, "it needs a square grid")
+
+
 def repeats(grid: Grid, cells: Iterable[Cell]) -> Iterator[str]:
     first: dict[int, Cell] = {}
     for cell in cells:
@@ -184,11 +212,12 @@ class _Only(Sequence[int]):
         self._name, self._layout, self.known = name, layout, dict[int, int]()
 
     def __len__(self) -> int:
-        return len(self._layout.cells)
+        return len(self._layout.shape.cells)
 
     def __getitem__(self, place: Any) -> Any:
         if isinstance(index := range(len(self))[place], range):
             return [self[each] for each in index]
         if index not in self.known:
-            raise InputError(f"the rule {self._name} reads {self._layout.cells[index]}, which is not among its `cells`")
+            cell = self._layout.shape.cells[index]
+            raise InputError(f"the rule {self._name} reads {cell}, which is not among its `cells`")
         return self.known[index]

@@ -1,6 +1,6 @@
 """Rules as JSON: `{"rule": name, ...}` with each of the rule's fields, and cells as lists of names."""
 
-from dataclasses import fields, replace
+from dataclasses import MISSING, fields, replace
 from typing import Any
 
 from gridproof.errors import InputError, require
@@ -33,9 +33,9 @@ def from_stored(stored: Any) -> Rule:
     require(isinstance(stored, dict) and isinstance(stored.get("rule"), str), "a stored rule is malformed")
     name = stored["rule"]
     require(name in KINDS, f"the stored rule {name[:40]!r} is unknown")
-    keys = [field.name for field in fields(KINDS[name])]
-    require_keys(stored, ["rule", *keys], f"the rule {name}")
-    rule: Rule = KINDS[name](**{key: stored[key] for key in keys})
+    needed = [field.name for field in fields(KINDS[name]) if field.default is MISSING]
+    require_keys(stored, ["rule", *needed], f"the rule {name}", [field.name for field in fields(KINDS[name])])
+    rule: Rule = KINDS[name](**{key: value for key, value in stored.items() if key != "rule"})
     require_same(stored, _fields_of(rule), f"the rule {name}")
     return rule
 
@@ -60,7 +60,9 @@ def _definition(rule: Rule, grid: Variables) -> Any:
 
 
 def _fields_of(rule: Any) -> dict[str, Any]:
-    return {"rule": rule.name} | {field.name: _plain(getattr(rule, field.name)) for field in fields(rule)}
+    """A field at its default is left out, so a rule that gains one is stored as before unless it uses it."""
+    stated = (field.name for field in fields(rule) if getattr(rule, field.name) != field.default)
+    return {"rule": rule.name} | {name: _plain(getattr(rule, name)) for name in stated}
 
 
 def _plain(value: Any) -> Any:

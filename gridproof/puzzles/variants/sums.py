@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import combinations, groupby, permutations
 from math import dist
 from typing import ClassVar
 
 from gridproof.errors import require
-from gridproof.modelling import Constraint, sum_of
+from gridproof.modelling import Constraint, all_different, all_of, any_of, implies, sum_of
 from gridproof.puzzles.sketch import WHITE, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
 from gridproof.puzzles.variants.lines import Line, RingedLine
-from gridproof.puzzles.variants.rule import Depth
+from gridproof.puzzles.variants.rule import Depth, clue, repeats
 from gridproof.puzzles.variants.variables import Variables
 
 
@@ -37,7 +37,7 @@ class Arrow(Line):
 
     def check(self, layout: Layout) -> None:
         layout.indices(self.circle + self.cells)
-        require(len(self.circle) == 1 or layout.side <= 9, "digits above 9 cannot be read as one decimal number")
+        require(len(self.circle) == 1 or layout.digits[-1] <= 9, "digits above 9 cannot be read as one decimal number")
 
     def violations(self, grid: Grid) -> Iterator[str]:
         number, total = int("".join(map(str, grid.read(self.circle)))), sum(grid.read(self.cells))
@@ -125,4 +125,46 @@ class DoubleArrow(RingedLine):
         yield sum_of(inner) == first + last
 
 
-STORED = (Arrow, RegionSum, Zipper, DoubleArrow)
+@dataclass(frozen=True, init=False, repr=False)
+class Lunchbox(Line):
+    sentence = (
+        "Digits on a line marked LB do not repeat, and those between its lowest and its highest sum to the number "
+        "after the LB."
+    )
+    tag = "LB"
+    colour, may_revisit, most = "#c8b69a", False, 16
+    total: int
+
+    def __init__(self, cells: CellsLike, total: int) -> None:
+        super().__init__(cells)
+        self._set(total=clue(total, "a lunchbox's total", least=0))
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        yield from repeats(grid, self.cells)
+        digits = grid.read(self.cells)
+        start, end = sorted((digits.index(min(digits)), digits.index(max(digits))))
+        if (total := sum(digits[start + 1 : end])) != self.total:
+            yield f"the filling sums to {total}"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        digits, places, fillings = grid.read(self.cells), range(len(self.cells)), grid.digits[1:-1]
+        lowest, highest = grid.hidden(places), grid.hidden(places)
+        yield all_different(digits)
+        for one, other in permutations(places, 2):
+            yield implies(lowest == one, digits[one] < digits[other])
+            yield implies(highest == one, digits[one] > digits[other])
+        spans = []
+        for ends in combinations(places, 2) if len(places) > 1 else [(0, 0)]:
+            between = digits[ends[0] + 1 : ends[1]]
+            if sum(fillings[: len(between)]) <= self.total <= sum(fillings[::-1][: len(between)]):
+                spans.append(all_of(lowest.among(ends), highest.among(ends), sum_of(between) == self.total))
+        yield any_of(spans)
+
+    def _label(self, layout: Layout) -> str:
+        return f"{self.tag}{self.total}"
+
+    def __str__(self) -> str:
+        return f"lunchbox {self.total} at {named(self.cells)}"
+
+
+STORED = (Arrow, RegionSum, Zipper, DoubleArrow, Lunchbox)

@@ -24,8 +24,10 @@ class Variables(Filled[Variable]):
     def of(cls, layout: Layout) -> Self:
         """A new model, with a variable for each cell and no constraint yet."""
         model = Model()
-        rows = model.grid(layout.side, layout.side, layout.digits)
-        return cls(layout.side, layout.regions, layout.rules, [cell for row in rows for cell in row], model)
+        model.grid(layout.shape.rows, layout.shape.columns, layout.digits)
+        for _, board in layout.shape.extras:
+            model.row(board.size, layout.digits)
+        return cls(layout.side, layout.regions, layout.rules, list(model.variables), model, shape=layout.shape)
 
     def hidden(self, values: Iterable[int]) -> Variable:
         return self.model.hidden(values)
