@@ -5,10 +5,12 @@ from itertools import permutations
 
 from gridproof import InputError, Sudoku
 from gridproof import rules as r
+from gridproof.formats.variants import keys
 from gridproof.puzzles.variants import storing
 
-#: `Modelled` is only how a file keeps a rule of one's own.
-KINDS = {name: kind for name, kind in storing.KINDS.items() if name != "modelled"}
+_IN_FPUZZLES = {*keys.KEY_OF, *map(type, (*keys.FLAGS.values(), *keys.NEGATIVES.values()))}
+#: The rules that primitives and version 2 of certificates can state.
+KINDS = {name: kind for name, kind in storing.KINDS.items() if kind in _IN_FPUZZLES or kind is r.OneOf}
 
 JIGSAWS = {
     3: "AAB ABB CCC",

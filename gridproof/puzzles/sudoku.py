@@ -16,8 +16,8 @@ from gridproof.puzzles.variants.origin import Origin
 from gridproof.puzzles.variants.picture import draw_extras, draw_layout
 from gridproof.puzzles.variants.regions import RegionsLike, boxes, regions_of
 from gridproof.puzzles.variants.rule import Rule
-from gridproof.puzzles.variants.shape import Regions, Shape
 from gridproof.puzzles.variants.shape import VARIANT_SIDES as VARIANT_SIDES
+from gridproof.puzzles.variants.shape import Regions, Shape
 
 if TYPE_CHECKING:
     from gridproof.modelling import Model

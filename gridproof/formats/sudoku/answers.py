@@ -17,9 +17,9 @@ _MARKUP = r"(?i:\brow ?\d+:|\br\d+:)|[`&$│\\]|\*\*"
 _WORD = r"(?<![\w.])(?:[A-Za-z][a-z][A-Za-z_]*\b|[A-Z]{3,}:)"
 
 
-def answer_values(written: Cells | None, side: int, alphabet: str | None) -> bytes:
+def answer_values(written: Cells | None, side: int, alphabet: str | None, size: int | None = None) -> bytes:
     """A value for each cell, in the puzzle's alphabet. All are `UNKNOWN` if there are too few or too many."""
-    size = side * side
+    size = size or side * side
     if not written:
         return bytes([ABSENT if written is None else EMPTY]) * size
     cells = _final_grid(written, size) if isinstance(written, str) and len(written) != size else written

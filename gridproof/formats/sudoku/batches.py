@@ -119,7 +119,11 @@ class Batcher:
         for unused in found.unused:
             if cause := objection_beside_variant(unused, puzzle.rule_names, self._reading):
                 raise InputError(cause)
-        stated, predicted = (answer_values(each, puzzle.side, None) for each in (found.stated, found.predicted))
+        answers, symbols = (found.stated, found.predicted), "".join(puzzle.symbols()[1:])
+        if puzzle.shape and puzzle.shape.extras:  # an answer gives only the grid, which is too little to check
+            require(found.predicted is None, "a prediction cannot be judged for a puzzle with extra cells")
+            answers = None, None
+        stated, predicted = (answer_values(each, puzzle.side, symbols, len(puzzle.cells)) for each in answers)
         if found.stated is None and puzzle.origin and all(puzzle.origin.solution or [0]):
             stated = puzzle.origin.solution or stated
         marks = puzzle.marks and [sum(1 << value - 1 for value in cell) for cell in puzzle.marks]

@@ -11,7 +11,7 @@ from gridproof.errors import GaveUp, InputError, lookup_failure, require
 from gridproof.formats.sudoku.batches import BoxShape
 from gridproof.formats.sudoku.sources import ReadingChoices, name_of, readable_batches
 from gridproof.pictures.pages import PAPERS, Paper
-from gridproof.puzzles.sudoku import Sudoku, symbols_for
+from gridproof.puzzles.sudoku import Sudoku
 from gridproof.result import Result, Status, plural
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.support.files import PathLike, replacing, require_apart, require_writable
@@ -76,7 +76,7 @@ def save_book(
         path,
         ReadingChoices(box=box, alphabet=alphabet, rules=rules, ignore_rules=ignore_rules, field=field, offset=offset),
     ):
-        symbols = symbols_for(each.puzzle.side, each.alphabet)[1:]
+        symbols = each.puzzle.symbols(each.alphabet)[1:]
         require_printable("".join(symbols) + each.puzzle.instructions(each.alphabet), each.place)
         listed.append(each)
         require(len(listed) <= MAX_PUZZLES, f"a book holds at most {MAX_PUZZLES:,} puzzles")

@@ -12,7 +12,7 @@ from gridproof.pictures import vector
 from gridproof.pictures.pages import ARRANGEMENTS, CAPTION, FOOT, Paper, Slot
 from gridproof.pictures.vector import BOLD, REGULAR
 from gridproof.puzzles.sketch import GREY, INK, PALE
-from gridproof.puzzles.sudoku import Sudoku, symbols_for
+from gridproof.puzzles.sudoku import Sudoku
 from gridproof.result import plural
 
 _HOW_TO_PLAY = (
@@ -134,7 +134,7 @@ class Book:
     def _entry(self, number: int, entry: Entry, slot: Slot, rules: "_Rules", above: float, solved: bool) -> None:
         puzzle = entry.puzzle
         sketch = puzzle.sketch(entry.solution if solved else puzzle.givens)
-        sketch.symbols = symbols_for(puzzle.side, entry.alphabet)
+        sketch.symbols = puzzle.symbols(entry.alphabet)
         require(sketch.footer <= puzzle.side, f"{entry.place}: too many of its rules cannot be drawn")
         width = _text_width(slot)
         left = slot.left + (slot.width - width) / 2
@@ -145,9 +145,9 @@ class Book:
             self._text(left + self._canvas.stringWidth(f"{number}  ", BOLD, 11), y, entry.remark, 7.5, GREY)
         self._link(left + width, y, f"{'puzzle' if solved else 'solution'}: page {other}", 7.5, GREY, other)
         self._paragraph(left, slot.top - CAPTION, *rules)
-        across = puzzle.side + 2 * sketch.margin
+        across = max(sketch.rows, sketch.columns) + 2 * sketch.margin
         cell = min(width / across, (slot.height - above) / (across + sketch.footer))
-        indent = (width - cell * puzzle.side) / 2
+        indent = (width - cell * sketch.columns) / 2
         vector.draw(self._canvas, sketch, left + indent, slot.top - above - cell * sketch.margin, cell)
 
     def _heading(self, page: int, heading: str) -> Slot:
