@@ -35,7 +35,7 @@ if TYPE_CHECKING:  # at run time each name loads on first use, so that the comma
     from gridproof.sudoku.candidates import candidates
     from gridproof.sudoku.explaining import explain
     from gridproof.sudoku.generation.stream import generate, generate_array
-    from gridproof.sudoku.rating.hints import hint
+    from gridproof.sudoku.hinting.hints import hint, hints
     from gridproof.sudoku.rating.steps import rate
     from gridproof.sudoku.scoring.score import score
     from gridproof.sudoku.spare import spare
@@ -43,7 +43,7 @@ if TYPE_CHECKING:  # at run time each name loads on first use, so that the comma
 __all__ = [
     "BackendError", "BoardTable", "Diagonals", "GaveUp", "GridproofError", "InputError", "Interrupted", "Result",
     "Status", "Sudoku", "WrongAnswer", "audit", "candidates", "canonical", "check_model", "compare", "compile_kernels",
-    "decode", "encode", "explain", "generate", "generate_array", "hint", "inventory", "load_comparison",
+    "decode", "encode", "explain", "generate", "generate_array", "hint", "hints", "inventory", "load_comparison",
     "merge_comparisons", "rate", "read_board", "read_boards", "read_sudoku", "read_sudokus", "save_book",
     "save_picture", "score", "solve", "solve_array", "solve_many", "spare", "to_fpuzzles", "to_link", "verify",
 ]  # fmt: skip

@@ -78,6 +78,6 @@ def _unconnected(kind: str, value: object) -> None:
     """The child connects the run. Unlike the default, this can be pickled the quick way."""
 
 
-def blamed(plan: Plan, error: BackendError) -> BackendError:
+def blamed(plan: Plan | str, error: BackendError) -> BackendError:
     verb = {WrongAnswer: "gave a wrong answer", KernelError: "cannot run here"}.get(type(error), "crashed")
     return type(error)(f"{plan} {verb}: {error}")

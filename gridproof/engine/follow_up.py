@@ -33,13 +33,13 @@ class FollowUp(Generic[P]):
             raise Stopped(Stop(result.stopped))
         return result
 
-    def run(self, plan: Plan, task: Call, receive: Send = lambda message: None) -> Any:
-        """A task that uses the plan's backend in the child."""
+    def run(self, solver: Plan | str, task: Call, receive: Send = lambda message: None) -> Any:
+        """A task in the child. If it fails, the `solver` is blamed."""
         limits = replace(self._options.limits, seconds=self._usage.seconds_left(self._options.timeout))
         try:
             return pool.run(task, limits, receive, usage=self._usage)
         except BackendError as error:
-            raise blamed(plan, error) from None
+            raise blamed(solver, error) from None
 
     @contextmanager
     def asking(self, unfinished: str, so_far: Callable[[], Any] = lambda: None) -> Iterator[None]:

@@ -19,14 +19,15 @@ _MOST_HOUSES = 80
 class _Area(NamedTuple):
     cells: frozenset[int]
     total: int
+    houses: tuple[Distinct, ...]
 
 
-def implied_sums(model: FlatModel) -> dict[Linear, list[Linear]]:
-    """Each with the stated sums that it follows from, beside the houses."""
+def implied_sums(model: FlatModel) -> dict[Linear, list[Linear | Distinct]]:
+    """Each with the stated sums and the houses that it follows from."""
     plain = (each for each in model.constraints if isinstance(each, Linear) and not each.when)
     known = [each for each in plain if each.low == each.high and set(each.weights) == {1}]
     houses = list(_houses(model)) if known else []
-    implied: dict[Linear, list[Linear]] = {}
+    implied: dict[Linear, list[Linear | Distinct]] = {}
     for area in _areas(houses) if len(houses) <= _MOST_HOUSES else ():
         overlaps = [(len(area.cells.intersection(each.variables)) / len(each.variables), each) for each in known]
         for share in (1, 0.5):
@@ -37,7 +38,8 @@ def implied_sums(model: FlatModel) -> dict[Linear, list[Linear]]:
             cells = tuple(sorted(cell for cell, weight in weights.items() if weight))
             if len(cells) <= _MOST_CELLS or any(house.cells.issuperset(cells) for house in houses):
                 total = area.total - sum(each.low for each in taken)
-                implied.setdefault(Linear(cells, tuple(weights[cell] for cell in cells), total, total), taken)
+                rest = Linear(cells, tuple(weights[cell] for cell in cells), total, total)
+                implied.setdefault(rest, [*taken, *area.houses])
     return implied
 
 
@@ -46,7 +48,7 @@ def _houses(model: FlatModel) -> Iterator[_Area]:
         if isinstance(group, Distinct) and not group.when and len(group.variables) > 2:
             values = set().union(*(model.domains[variable] for variable in group.variables))
             if len(values) == len(group.variables):
-                yield _Area(frozenset(group.variables), sum(values))
+                yield _Area(frozenset(group.variables), sum(values), (group,))
 
 
 def _areas(houses: Sequence[_Area]) -> Iterator[_Area]:
@@ -63,7 +65,8 @@ def _areas(houses: Sequence[_Area]) -> Iterator[_Area]:
 
 
 def _joined(houses: Sequence[_Area]) -> _Area:
-    return _Area(frozenset().union(*(house.cells for house in houses)), sum(house.total for house in houses))
+    cells, totals, groups = zip(*houses)
+    return _Area(frozenset().union(*cells), sum(totals), sum(groups, ()))
 
 
 def _disjoint(sums: Iterable[Linear]) -> list[Linear]:

@@ -1,118 +1,118 @@
 """The clues that a SAT solver cannot do without. This runs in the child process."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
 from gridproof.contracts import Run, SatBackend
 from gridproof.engine import search
-from gridproof.engine.plan import Plan
-from gridproof.engine.translation import translate, written_in
+from gridproof.engine.translation import written_in
 from gridproof.errors import WrongAnswer
-from gridproof.modelling import all_different, all_of, implies
-from gridproof.modelling.flat import When
+from gridproof.modelling.flat import Table
 from gridproof.models.cnf import Cnf
-from gridproof.models.implied import implied_sums
-from gridproof.models.presolve import presolved
-from gridproof.models.to_cnf import Clauses
 from gridproof.processes.messages import Send
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.layout import Grid
-from gridproof.puzzles.variants.variables import Variables
+from gridproof.sudoku.parts import Part, Parts, switched
 
 
-def clashing(puzzle: Sudoku, plan: Plan, seed: int | None, send: Send) -> tuple[list[int], list[int]]:
-    """Cells and rules, by number, that allow no solution together, though any fewer do."""
-    cells, layout = len(puzzle.cells), puzzle.layout
+class Clash(NamedTuple):
+    """Cells and rules, by number, that allow no solution together, though any fewer do.
+
+    Unless it `stands_alone`, its rules mean something else without the others, as a negative rule does without dots.
+    """
+
+    cells: list[int]
+    rules: list[int]
+    stands_alone: bool
+
+
+def clashing(puzzle: Sudoku, backend: SatBackend, seed: int | None, send: Send) -> Clash:
+    parts, layout = Parts(puzzle), puzzle.layout
+    clues = _cell_clues(parts, puzzle)
+    cells = list(clues)
+    clauses, switches = switched(
+        replace(parts.model, constraints=[*chain(*parts.houses)]), [*clues.values(), *parts.rules]
+    )
     empty = Sudoku.empty(puzzle.box, regions=puzzle.regions)
-    cnf, rule_switches = _switched_rules(puzzle, empty) if puzzle.rules else (_formula(empty, plan), [])
-    switches = _switched_cells(cnf, empty, puzzle) | dict(enumerate(rule_switches, cells))
 
-    def faults(solution: bytes, kept: Sequence[int]) -> Iterator[str]:
+    def divided(numbers: Sequence[int]) -> tuple[list[int], list[int]]:
+        return [cells[n] for n in numbers if n < len(cells)], [n - len(cells) for n in numbers if n >= len(cells)]
+
+    def faults(choices: Iterable[tuple[int, int]], kept: Sequence[int]) -> Iterator[str]:
+        solution, (kept_cells, kept_rules) = written_in(empty, choices), divided(kept)
         yield from empty.violations(solution)
+        for cell in kept_cells:
+            if solution[cell] not in puzzle.allowed(cell):
+                yield f"it contradicts the clue at {puzzle.name(cell)}"
         grid = Grid(layout.side, layout.regions, layout.rules, solution)
-        for clue in kept:
-            if clue >= cells:
-                yield from puzzle.rules[clue - cells].violations(grid)
-            elif solution[clue] not in puzzle.allowed(clue):
-                yield f"it contradicts the clue at {puzzle.name(clue)}"
+        for rule in kept_rules:
+            yield from puzzle.rules[rule].violations(grid)
 
-    needed = _needed(cnf, switches, plan, seed, lambda choices, kept: faults(written_in(empty, choices), kept))
+    needed = _needed(clauses.cnf, switches, backend, seed, faults)
     if not needed and puzzle.regions is None:  # only a jigsaw can be impossible by itself
         raise WrongAnswer("it gave no core where there must be one")
-    return [clue for clue in needed if clue < cells], [clue - cells for clue in needed if clue >= cells]
+    needed_cells, needed_rules = divided(needed)
+    alone = Parts(replace(puzzle, rules=tuple(puzzle.rules[rule] for rule in needed_rules)))
+    in_context = Parts(puzzle, only=[puzzle.rules[rule] for rule in needed_rules])
+    return Clash(needed_cells, needed_rules, alone.rules == in_context.rules)
 
 
-def settling(puzzle: Sudoku, solution: bytes, plan: Plan, seed: int | None, send: Send) -> list[int]:
+def settling(puzzle: Sudoku, solution: bytes, backend: SatBackend, seed: int | None, send: Send) -> list[int]:
     """Cells whose values leave only this solution, though any fewer leave more."""
-    cnf = _formula(puzzle, plan)
-    switches = _switched_cells(cnf, puzzle, Sudoku(solution, puzzle.box))
+    parts = Parts(puzzle)
+    always = [*chain(*parts.houses, *parts.rules, *_cell_clues(parts, puzzle).values())]
+    blanks = [cell for cell, given in enumerate(puzzle.cells) if not given]
+    clues = [_limited_to(parts, cell, [solution[cell]]) for cell in blanks]
+    clauses, switches = switched(replace(parts.model, constraints=always), clues)
+    cnf = clauses.cnf
     cnf.add(-variable for variable, (cell, value) in cnf.primary.items() if value == solution[cell])
-    if needed := _needed(cnf, switches, plan, seed, lambda choices, _: puzzle.violations(written_in(puzzle, choices))):
-        return needed
+    if needed := _needed(
+        cnf, switches, backend, seed, lambda choices, _: puzzle.violations(written_in(puzzle, choices))
+    ):
+        return [blanks[number] for number in needed]
     raise WrongAnswer("it gave no core where there must be one")
 
 
-def _formula(puzzle: Sudoku, plan: Plan) -> Cnf:
-    assert plan.encoding
-    cnf = translate(puzzle, plan.encoding)
-    assert isinstance(cnf, Cnf)
-    return cnf
+def shrunk(core: Sequence[int], core_within: Callable[[list[int]], list[int] | None]) -> list[int]:
+    """Drop each member in turn, and go on from the smaller core if the others have one."""
+    needed = list(core)
+    for member in core:
+        if member in needed and (smaller := core_within([other for other in needed if other != member])) is not None:
+            needed = smaller
+    return needed
 
 
-def _switched_rules(puzzle: Sudoku, empty: Sudoku) -> tuple[Cnf, list[int]]:
-    """Each rule holds only while its switch is on, and an implied sum only while all those that it follows from do."""
-    grid = Variables.of(puzzle.layout)
-    grid.model.add(all_different([grid.values[cell] for cell in house]) for house in puzzle.houses())
-    switches = [grid.hidden((0, 1)) for _ in puzzle.rules]
-    grid.model.add(implies(on == 1, all_of(grid.stated_by(rule))) for rule, on in zip(puzzle.rules, switches))
-    model = grid.model.flat(None)
-    when_of = {
-        each._replace(when=()): each.when
-        for each in model.constraints
-        if _is_only_switched(each.when, len(grid.values))
-    }
-    sums = implied_sums(replace(model, constraints=list(when_of))).items()
-    implied = [total._replace(when=sum((when_of[each] for each in reasons), ())) for total, reasons in sums]
-    clauses = Clauses(presolved(replace(model, implied=implied)))
-    return clauses.cnf, [clauses.literals[switch.index][1] for switch in switches]
+def _cell_clues(parts: Parts, puzzle: Sudoku) -> dict[int, Part]:
+    """For each cell with a given or pencil marks, the part that says so."""
+    limited = (cell for cell, (_, bytes_) in enumerate(parts.model.cells) if len(puzzle.allowed(cell)) < len(bytes_))
+    return {cell: _limited_to(parts, cell, puzzle.allowed(cell)) for cell in limited}
 
 
-def _is_only_switched(when: When, cells: int) -> bool:
-    return len(when) < 2 and all(variable >= cells for variable, _ in when)
-
-
-def _switched_cells(cnf: Cnf, start: Sudoku, goal: Sudoku) -> dict[int, int]:
-    """A switch for each blank of `start` that `goal` limits."""
-    blanks = (cell for cell, given in enumerate(start.cells) if not given)
-    switches = cnf.block(cell for cell in blanks if len(goal.allowed(cell)) < goal.side)
-    for variable, (cell, value) in cnf.primary.items():
-        if cell in switches and value not in goal.allowed(cell):
-            cnf.add([-switches[cell], -variable])
-    return switches
+def _limited_to(parts: Parts, cell: int, allowed: Sequence[int]) -> Part:
+    variable, byte_of = parts.model.cells[cell]
+    return [Table((variable,), frozenset((value,) for value, byte in byte_of.items() if byte in allowed))]
 
 
 def _needed(
     cnf: Cnf,
-    switches: Mapping[int, int],
-    plan: Plan,
+    switches: Sequence[int],
+    backend: SatBackend,
     seed: int | None,
     faults: Callable[[list[tuple[int, int]], Sequence[int]], Iterator[str]],
 ) -> list[int]:
-    """Drop each clue in turn. One stays only if the checker accepts a grid that the others allow."""
-    assert isinstance(plan.backend, SatBackend)
-    with search.opened(plan.backend, cnf, Run(seed)) as session:
+    """The parts of a minimal core, by number. One stays only if the checker accepts a grid that the others allow."""
+    with search.opened(backend, cnf, Run(seed)) as session:
 
-        def core(kept: Sequence[int]) -> list[int] | None:
-            if (model := session.solve([switches[clue] for clue in kept])) is None:
+        def core_within(kept: list[int]) -> list[int] | None:
+            if (model := session.solve([switches[part] for part in kept])) is None:
                 used = set(session.core())
-                return [clue for clue in kept if switches[clue] in used]
+                return [part for part in kept if switches[part] in used]
             if fault := next(faults(cnf.read(model), kept), None):
                 raise WrongAnswer(fault)
             return None
 
-        if (needed := core(list(switches))) is None:
+        if (core := core_within(list(range(len(switches))))) is None:
             raise WrongAnswer("it gave no core where there must be one")
-        for clue in list(needed):
-            if clue in needed and (smaller := core([other for other in needed if other != clue])) is not None:
-                needed = smaller
-        return needed
+        return shrunk(core, core_within)

@@ -1,6 +1,6 @@
 """`explain`: why a Sudoku has no solution, or how to leave it only one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Unpack
 
@@ -32,7 +32,8 @@ class Clue(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
-    """If impossible: a `conflict` of givens and a variant's `rules`, from which none can be dropped.
+    """If impossible: a `conflict` of givens and a variant's `rules`, from which none can be dropped; and as
+    `repairs`, each given or rule whose removal alone gives a solution.
 
     With several solutions: the `differences` between two, and `clues` that leave only the first, none to spare.
     """
@@ -42,10 +43,11 @@ class Explanation:
     differences: tuple[tuple[Clue, Clue], ...] = ()
     clues: tuple[Clue, ...] = ()
     rules: tuple[Rule, ...] = ()
+    repairs: tuple[Clue | Rule, ...] = ()
 
     @property
     def _is_conflict(self) -> bool:
-        return self.result.status == Status.IMPOSSIBLE and not self.result.stopped
+        return self.result.status == Status.IMPOSSIBLE and bool(self.conflict or self.rules or not self.result.stopped)
 
     @property
     def puzzle(self) -> Sudoku:
@@ -61,6 +63,7 @@ class Explanation:
         return self.result.to_json() | {
             "conflict": [clue._asdict() for clue in self.conflict],
             "conflicting_rules": list(map(str, self.rules)),
+            "repairs": None if self.result.stopped else list(map(str, self.repairs)),
             "solutions": [spell(solution, self.result.puzzle.side) for solution in self.result.found],
             "differences": [
                 {"row": a.row, "column": a.column, "values": [a.value, b.value]} for a, b in self.differences
@@ -70,9 +73,22 @@ class Explanation:
 
     def lines(self, alphabet: str | None = None) -> Iterator[str]:
         symbols = ["its pencil marks", *symbols_for(self.result.puzzle.side, alphabet)[1:]]
+
+        def listed(clues: Iterable[Clue | Rule]) -> Iterator[str]:
+            for clue in clues:
+                if isinstance(clue, Clue):
+                    yield f"  row {clue.row}, column {clue.column}: {symbols[clue.value]}"
+                else:
+                    yield f"  {clue}"
+
         if self._is_conflict:
             yield f"impossible: {self._conflict_in_words()}"
-            yield from (f"  {rule}" for rule in self.rules)
+            yield from listed((*self.rules, *self.conflict))
+            if self.repairs:
+                yield f"to mend it, remove {'this' if len(self.repairs) == 1 else 'any one of these'}:"
+                yield from listed(self.repairs)
+            elif not self.result.stopped and (self.conflict or self.rules):
+                yield "without any one clue it is still impossible"
         elif self.clues:
             yield f"multiple: two of its solutions differ in {plural(len(self.differences), 'cell')}:"
             for a, b in self.differences:
@@ -81,10 +97,9 @@ class Explanation:
                 yield "the two solutions:"
                 yield from (f"  {spell(each, self.result.puzzle.side, alphabet)}" for each in self.result.found)
             yield f"to make it unique, add {plural(len(self.clues), 'clue')}:"
+            yield from listed(self.clues)
         else:
             yield f"{self.result}" + (": nothing is wrong with it" if self.result.status == Status.UNIQUE else "")
-        for row, column, value in (*self.conflict, *self.clues):
-            yield f"  row {row}, column {column}: {symbols[value]}"
 
     def _conflict_in_words(self) -> str:
         counts = {"rule": len(self.rules), "given": len(self.conflict)}
@@ -115,12 +130,38 @@ def explain(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Explanation:
     explanation = Explanation(follow_up.result)
     with follow_up.asking("not explained"):
         if follow_up.result.status == Status.IMPOSSIBLE:
-            cells, rules = follow_up.run(plan, Call(cores.clashing, (puzzle, plan, options.seed)))
-            conflict = tuple(clue(cell, puzzle.cells) for cell in cells)
-            explanation = replace(explanation, conflict=conflict, rules=tuple(puzzle.rules[rule] for rule in rules))
+            clash = follow_up.run(plan, Call(cores.clashing, (puzzle, plan.backend, options.seed)))
+            conflict = tuple(clue(cell, puzzle.cells) for cell in clash.cells)
+            rules = tuple(puzzle.rules[rule] for rule in clash.rules)
+            explanation = replace(explanation, conflict=conflict, rules=rules)
+            repairs = _repairs(follow_up, conflict, rules if clash.stands_alone else puzzle.rules)
+            explanation = replace(explanation, repairs=repairs)
         elif follow_up.result.status == Status.MULTIPLE:
             one, other = follow_up.result.found
-            cells = follow_up.run(plan, Call(cores.settling, (puzzle, one, plan, options.seed)))
+            cells = follow_up.run(plan, Call(cores.settling, (puzzle, one, plan.backend, options.seed)))
             differences = tuple((clue(c, one), clue(c, other)) for c in range(len(one)) if one[c] != other[c])
             explanation = replace(explanation, differences=differences, clues=tuple(clue(cell, one) for cell in cells))
     return replace(explanation, result=follow_up.result)
+
+
+def _repairs(follow_up: FollowUp[Sudoku], conflict: Sequence[Clue], rules: Sequence[Rule]) -> tuple[Clue | Rule, ...]:
+    """Without any other clue the conflict would stand, so only these are tried."""
+    places = {(clue.row, clue.column) for clue in conflict}
+    repairs = []
+    for clue, rest in without_each(follow_up.result.puzzle):
+        is_suspect = (clue.row, clue.column) in places if isinstance(clue, Clue) else clue in rules
+        if is_suspect and follow_up.solve(rest, first=True).found:
+            repairs.append(clue)
+    return tuple(repairs)
+
+
+def without_each(puzzle: Sudoku) -> Iterator[tuple[Clue | Rule, Sudoku]]:
+    """Each given, each cell's pencil marks and each rule, with the puzzle that is left without it."""
+    for index, (cell, given) in enumerate(zip(puzzle.layout.cells, puzzle.cells)):
+        if given:
+            yield Clue(*cell, given), replace(puzzle, cells=puzzle.cells[:index] + b"\0" + puzzle.cells[index + 1 :])
+        if puzzle.marks and len(puzzle.marks[index]) < puzzle.side:
+            freed = (*puzzle.marks[:index], frozenset(puzzle.layout.digits), *puzzle.marks[index + 1 :])
+            yield Clue(*cell, 0), replace(puzzle, marks=freed)
+    for index, rule in enumerate(puzzle.rules):
+        yield rule, replace(puzzle, rules=puzzle.rules[:index] + puzzle.rules[index + 1 :])

@@ -1,6 +1,5 @@
 """The clues that a unique puzzle can do without."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Unpack
 
@@ -10,7 +9,7 @@ from gridproof.errors import GaveUp, Stop, require
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.rule import Rule
 from gridproof.result import Status
-from gridproof.sudoku.explaining import Clue
+from gridproof.sudoku.explaining import Clue, without_each
 
 
 def spare(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> tuple[Clue | Rule, ...]:
@@ -26,18 +25,7 @@ def spare_clues(puzzle: Sudoku, options: Options) -> tuple[Clue | Rule, ...]:
     if not (whole := follow_up.result).stopped:
         require(whole.status == Status.UNIQUE, f"only a unique puzzle has clues to spare, and this is {whole.status}")
         # Without its dot a pair falls under a negative rule, which the solution then breaks.
-        kept = ((clue, rest) for clue, rest in _without_each(puzzle) if not any(rest.violations(whole.found[0])))
+        kept = ((clue, rest) for clue, rest in without_each(puzzle) if not any(rest.violations(whole.found[0])))
         with follow_up.asking("the clues that can go were not all found"):
             return tuple(clue for clue, rest in kept if follow_up.solve(rest).status == Status.UNIQUE)
     raise GaveUp(f"the clues that can go were not all found: {Stop(str(follow_up.result.stopped)).phrase}")
-
-
-def _without_each(puzzle: Sudoku) -> Iterator[tuple[Clue | Rule, Sudoku]]:
-    for index, (cell, given) in enumerate(zip(puzzle.layout.cells, puzzle.cells)):
-        if given:
-            yield Clue(*cell, given), replace(puzzle, cells=puzzle.cells[:index] + b"\0" + puzzle.cells[index + 1 :])
-        if puzzle.marks and len(puzzle.marks[index]) < puzzle.side:
-            freed = (*puzzle.marks[:index], frozenset(puzzle.layout.digits), *puzzle.marks[index + 1 :])
-            yield Clue(*cell, 0), replace(puzzle, marks=freed)
-    for index, rule in enumerate(puzzle.rules):
-        yield rule, replace(puzzle, rules=puzzle.rules[:index] + puzzle.rules[index + 1 :])

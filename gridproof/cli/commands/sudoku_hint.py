@@ -1,17 +1,20 @@
 """`gridproof sudoku hint`."""
 
 from argparse import Namespace
+from typing import cast
 
 from gridproof.cli import exits, flags
 from gridproof.cli.flags import solver_choices
 from gridproof.cli.picture_queue import PictureQueue
 from gridproof.cli.sources import only_puzzle
 from gridproof.cli.terminal import show, show_json
-from gridproof.sudoku.rating import hints
+from gridproof.engine.options import SolverChoices
+from gridproof.sudoku.hinting.hints import Hint, walk
 
 
 def declare(flag: flags.Flag) -> None:
     flag("source", metavar="SOURCE", help=f"a position or pencil marks: {flags.SOURCE}")
+    flag("--all", action="store_true", help="every step to the solution")
     flags.reading(flag)
     flags.solving(flag, certificate=False)
 
@@ -19,11 +22,14 @@ def declare(flag: flags.Flag) -> None:
 def run(arguments: Namespace) -> int:
     puzzle, alphabet = only_puzzle(arguments)
     with PictureQueue(arguments.picture) as pictures:
-        hint = hints.hint(puzzle, alphabet=alphabet, **solver_choices(arguments))
-        if arguments.json:
-            show_json(hint.to_json())
-        else:
-            show(hint)
         pictures.alphabet = alphabet
-        pictures.add([hint])
-    return exits.code_of(hint.result)
+
+        def tell(hint: Hint) -> None:
+            if arguments.json:
+                show_json(hint.to_json())
+            else:
+                show(hint)
+            pictures.add([hint])
+
+        hints = walk(puzzle, cast(SolverChoices, solver_choices(arguments)), alphabet, arguments.all, tell)
+    return exits.code_of(hints[-1].result)

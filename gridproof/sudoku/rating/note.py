@@ -18,7 +18,7 @@ def new_note(side: int) -> Array:
     return np.zeros((4, 4 * side**3), np.int64)
 
 
-def listed(note: Array, row: int) -> list[int]:
+def note_row(note: Array, row: int) -> list[int]:
     return list(note[row, 1 : note[row, 0] + 1].tolist())
 
 

@@ -15,15 +15,14 @@ from gridproof.engine import stream
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import require
 from gridproof.formats.sudoku.batches import ParsedBatch
-from gridproof.kernels.kernel import Array
 from gridproof.processes import pool
 from gridproof.puzzles.batch import Batch, Grids
-from gridproof.puzzles.sudoku import Box, Sudoku
+from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import Result, Status
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.sudoku.rating.grading import grade
-from gridproof.sudoku.rating.grid import pencil_marks
+from gridproof.sudoku.rating.grid import new_grid, pencil_marks
 from gridproof.sudoku.rating.scale import EXPERT
 from gridproof.sudoku.rating.solver import Ratings, Solver, rate_batch
 from gridproof.sudoku.rating.words import Step, Words
@@ -74,8 +73,7 @@ class Rating:
         """All the way to the solution."""
         if not self.difficulty:
             return []
-        puzzle = self.result.puzzle
-        return list(steps_from(puzzle.box, pencil_marks(Batch.of([puzzle])), self.result.found[0], self.alphabet))
+        return list(steps_from(self.result.puzzle, self.result.found[0], self.alphabet))
 
     def to_json(self) -> dict[str, Any]:
         return self.result.to_json() | {"difficulty": self.difficulty} | self._measure._asdict()
@@ -86,14 +84,10 @@ class Rating:
 
 def rate(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Rating:
     """Grade and rate a classic puzzle. The choices are for the solver that settles uniqueness."""
-    require_classic(puzzle, "rate")
+    require(isinstance(puzzle, Sudoku), "rate takes a Sudoku; for text use read_sudoku")
+    require(not puzzle.extra_rules, _refusal(puzzle))
     result = solve(puzzle, **choices)
     return _rating(result, grade(Batch.of([puzzle]))[0], None)
-
-
-def require_classic(puzzle: Sudoku, caller: str) -> None:
-    require(isinstance(puzzle, Sudoku), f"{caller} takes a Sudoku; for text use read_sudoku")
-    require(not puzzle.extra_rules, _refusal(puzzle))
 
 
 def _refusal(puzzle: Sudoku) -> str:
@@ -148,9 +142,21 @@ def _measures(ratings: list[Rating], cancel: threading.Event | None = None) -> l
     return measures
 
 
-def steps_from(box: Box, marks: Array, solution: bytes, alphabet: str | None) -> Iterator[Step]:
-    """The steps from one row of pencil marks, which they change. Each has been checked against the solution."""
-    solver, solutions = Solver(box), _grids([solution])
+def marked(position: Sudoku) -> Sudoku:
+    """The position with all its pencil marks. A lone mark that no cell it sees has too stands for a filled cell."""
+    cells, units = bytearray(position.cells), new_grid(position.box).units
+    for cell, marks in enumerate(position.marks or ()):
+        if len(marks) == 1 and not cells[cell]:
+            (value,), seen = marks, set(units[(units == cell).any(axis=1)].ravel().tolist()) - {cell}
+            cells[cell] = 0 if any(value in position.allowed(other) for other in seen) else value
+    batch = Batch.of([Sudoku(bytes(cells), position.box, position.marks)])
+    givens = (1 << batch.givens.astype(np.int64)) >> 1
+    return Batch(batch.box, batch.givens, (pencil_marks(batch) | givens).astype(np.uint64))[0]
+
+
+def steps_from(position: Sudoku, solution: bytes, alphabet: str | None) -> Iterator[Step]:
+    """Each has been checked against the solution."""
+    solver, marks, solutions = Solver(position.box), pencil_marks(Batch.of([position])), _grids([solution])
     while marks.any():
         before = marks[0].copy()
         solver.walk(marks, solutions, Ratings.none_yet(1), 1)

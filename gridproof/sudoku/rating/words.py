@@ -8,7 +8,8 @@ from gridproof.kernels.kernel import Array
 from gridproof.puzzles.sudoku import symbols_for
 from gridproof.sudoku.rating import scale
 from gridproof.sudoku.rating.grid import CELL
-from gridproof.sudoku.rating.note import FACTS, HEAD, NOTHING, PLACED, RATING, STRUCK, TECHNIQUE, listed
+from gridproof.sudoku.rating.note import FACTS, HEAD, NOTHING, PLACED, RATING, STRUCK, TECHNIQUE, note_row
+from gridproof.sudoku.rating.phrases import listed, strikes
 from gridproof.sudoku.rating.solver import Solver
 
 
@@ -41,6 +42,10 @@ class Step:
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"chains": [[vars(link).copy() for link in chain] for chain in self.chains]}
 
+    @property
+    def caption(self) -> str:
+        return f"{self.technique}, {self.rating}"
+
     def __str__(self) -> str:
         return f"{self.technique}: {self.text}"
 
@@ -58,8 +63,8 @@ class Words:
 
     def step(self) -> Step:
         note, family = self._solver.note, scale.family_of(self._technique)
-        text = _REASONS[family](self, *listed(note, FACTS))
-        if struck := sorted(set(listed(note, STRUCK))):
+        text = _REASONS[family](self, *note_row(note, FACTS))
+        if struck := sorted(set(note_row(note, STRUCK))):
             text += f", so strike {self._candidates(struck)}"
         elif family not in (scale.SINGLE, scale.DIRECT_LOCKED, scale.DIRECT_SET):
             text += f", so {self._literal(2 * self._placed + 1)}"
@@ -103,7 +108,7 @@ class Words:
         for need in self._solver.views[view, _bits(things)].tolist():
             self._pattern.update(candidate // self._side for candidate in self._members(need))
         base, cover = ("columns", "rows") if view < 7 * self._side else ("rows", "columns")
-        lines, across = (_listed(str(bit + 1) for bit in _bits(mask)) for mask in (things, places))
+        lines, across = (listed(str(bit + 1) for bit in _bits(mask)) for mask in (things, places))
         return f"in {base} {lines}, {self._symbols[view % self._side]} fits only in {cover} {across}"
 
     def _links(self, value: int, *units: int) -> str:
@@ -134,7 +139,7 @@ class Words:
             text = "with two values in every open cell, and two places for each in a unit, solutions come in pairs"
         else:
             text = f"if {self._cells(extras)} held only {self._values(self._before[pattern[0]])}, those could swap"
-        escapes = _listed((f"{self._cell(cell)} is {self._values(extras[cell], 'or')}" for cell in roofs), "or else")
+        escapes = listed((f"{self._cell(cell)} is {self._values(extras[cell], 'or')}" for cell in roofs), "or else")
         text += f"; the solution is unique, thus {escapes}"
         if places:
             partners = f"with {self._places(unit, places)}, that accounts for {self._values(values)}"
@@ -147,7 +152,7 @@ class Words:
         cells, homes = sorted(set(trio)), self._grid.homes[:: self._side]
         seeing = (homes[:, None] == homes[cells]).any(axis=2).all(axis=1).nonzero()[0].tolist()
         small = [cell for cell in seeing if 0 < int(self._before[cell]).bit_count() <= len(cells) and cell not in cells]
-        watchers = _listed((f"{self._cell(cell)} ({self._values(self._before[cell], 'or')})" for cell in small), "or")
+        watchers = listed((f"{self._cell(cell)} ({self._values(self._before[cell], 'or')})" for cell in small), "or")
         return f"{self._cells(cells)} cannot together take all the values of {watchers}, which they all see"
 
     def _chain(self, search: int, end: int) -> str:
@@ -226,14 +231,8 @@ class Words:
         return candidate // self._side, candidate % self._side + 1
 
     def _candidates(self, struck: Sequence[int]) -> str:
-        """Values that leave the same cells are named together."""
-        cells_of: dict[int, list[str]] = {}
-        for candidate in struck:
-            cells_of.setdefault(candidate % self._side, []).append(self._cell(candidate // self._side))
-        values_of: dict[str, int] = {}
-        for value, cells in sorted(cells_of.items()):
-            values_of[_listed(cells)] = values_of.get(_listed(cells), 0) | 1 << value
-        return "; ".join(f"{self._values(values)} from {cells}" for cells, values in values_of.items())
+        by_value = sorted((candidate % self._side, candidate // self._side) for candidate in struck)
+        return strikes((self._symbols[value], self._cell(cell)) for value, cell in by_value)
 
     def _cell(self, cell: int) -> str:
         return f"r{cell // self._side + 1}c{cell % self._side + 1}"
@@ -241,13 +240,13 @@ class Words:
     def _cells(self, cells: Iterable[int], joint: str = "and") -> str:
         """Naming cells this way makes them part of the pattern."""
         self._pattern.update(cells := list(cells))
-        return _listed(map(self._cell, cells), joint)
+        return listed(map(self._cell, cells), joint)
 
     def _places(self, unit: int, places: int, joint: str = "and") -> str:
         return self._cells(self._grid.units[unit, _bits(places)].tolist(), joint)
 
     def _values(self, mask: int, joint: str = "and") -> str:
-        return _listed((self._symbols[bit] for bit in _bits(mask)), joint)
+        return listed((self._symbols[bit] for bit in _bits(mask)), joint)
 
     def _unit(self, unit: int) -> str:
         return f"{('box', 'row', 'column')[unit // self._side]} {unit % self._side + 1}"
@@ -273,8 +272,3 @@ _REASONS: dict[int, Callable[..., str]] = {
 
 def _bits(mask: int) -> list[int]:
     return [bit for bit in range(int(mask).bit_length()) if mask >> bit & 1]
-
-
-def _listed(words: Iterable[str], joint: str = "and") -> str:
-    *most, last = words
-    return f"{', '.join(most)} {joint} {last}" if most else last

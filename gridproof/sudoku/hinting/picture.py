@@ -1,16 +1,21 @@
 """A step, drawn over the pencil marks that it starts from."""
 
+from dataclasses import replace
 from math import ceil, hypot
+from typing import TYPE_CHECKING
 
 from gridproof.puzzles.sketch import BLUE, INK, ORANGE, WHITE, Point, Sketch
 from gridproof.puzzles.sudoku import Sudoku
-from gridproof.sudoku.rating.words import Step
+from gridproof.sudoku.hinting.position import VariantStep
+
+if TYPE_CHECKING:
+    from gridproof.sudoku.rating.words import Step
 
 _CREAM, _PALE_BLUE, _PALE_ORANGE, _GREEN, _RED = "#fdf3d0", "#b9d7f5", "#f8d2b0", "#a9e0a9", "#c62828"
 _BOW_PARTS = 12
 
 
-def sketch_of(position: Sudoku, step: Step) -> Sketch:
+def sketch_of(position: Sudoku, step: "Step | VariantStep") -> Sketch:
     """The pattern's cells are shaded. A chain runs solid and blue to what is true, dashed and orange to what is not."""
     side, across = position.side, ceil(position.side**0.5)
     size = 0.75 / across
@@ -19,7 +24,7 @@ def sketch_of(position: Sudoku, step: Step) -> Sketch:
         down, right = ((place + 0.7) / (across + 0.4) for place in divmod(value - 1, across))
         return cell % side + right, cell // side + down
 
-    sketch = Sudoku(position.cells, position.box).sketch(position.cells)
+    sketch = replace(position, marks=None).sketch(position.cells)
     ruled, sketch.shapes = sketch.shapes, []
     sketch.shade(step.cells, _CREAM)
     sketch.shapes += ruled

@@ -1,0 +1,1 @@
+"""Hints: by the rating's techniques for a classic Sudoku, and from the model for any variant."""
