@@ -46,17 +46,18 @@ def test_each_step_follows_from_its_reasons_alone(seed):
 
 
 def test_steps_that_need_many_reasons_have_none_to_spare():
-    made = next(gp.generate(1, variant="killer", box="2x3", seed=4))
-    steps, solution = [hint.step for hint in gp.hints(made.puzzle)], list(made.solution.cells)
-    assert not list(faults(made.puzzle, solution, steps))
+    made = next(gp.generate(1, rating=4.2, seed=1))  # it needs an XY-wing
+    puzzle, solution = made.puzzle.with_rules(r.Cage("r1c1 r1c2")), list(made.solution.cells)
+    steps = [hint.step for hint in gp.hints(puzzle)]
+    assert not list(faults(puzzle, solution, steps))
     place, step = next((place, step) for place, step in enumerate(steps) if len(step.because) > 2)
     for reason in step.because:
         fewer = replace(step, because=tuple(each for each in step.because if each != reason))
-        assert "could be" in next(faults(made.puzzle, solution, [*steps[:place], fewer]))
+        assert "could be" in next(faults(puzzle, solution, [*steps[:place], fewer]))
 
 
 def test_one_rule_comes_before_two_and_is_told_in_a_setters_words(cli):
-    puzzle = gp.Sudoku([0] * 6 + [2] + [0] * 8 + [1], rules=[r.Thermo("r1c1 r1c2 r1c3 r1c4")])
+    puzzle = gp.Sudoku.empty("2x2", rules=[r.Thermo("r1c1 r1c2 r1c3 r1c4"), r.Thermo("r4c4 r4c3 r4c2 r4c1")])
     assert cli("sudoku", "hint", gp.to_link(puzzle)).lines == [
         "r1c1 is 1, r1c2 is 2, r1c3 is 3 and r1c4 is 4, because of",
         "  thermo r1c1 r1c2 r1c3 r1c4",
@@ -64,7 +65,7 @@ def test_one_rule_comes_before_two_and_is_told_in_a_setters_words(cli):
     ]
     step = cli("sudoku", "hint", gp.to_link(puzzle), "--json").objects[0]["step"]
     assert (step["because"], step["placed"]) == (["thermo r1c1 r1c2 r1c3 r1c4"], [[0, 1], [1, 2], [2, 3], [3, 4]])
-    assert gp.hint(puzzle).step.because == puzzle.rules
+    assert gp.hint(puzzle).step.because == puzzle.rules[:1]
 
 
 def test_a_rule_of_ones_own_needs_no_code_for_hints():

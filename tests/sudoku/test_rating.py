@@ -166,12 +166,12 @@ def test_json(cli, write):
     assert list(chain["chains"][0][0]) == ["cell", "value", "holds", "because"]
 
 
-@pytest.mark.parametrize("function", [rate, hint])
-def test_a_variant_is_refused_by_name(function):
+def test_a_variant_is_refused_by_name():
     with pytest.raises(InputError, match="only the classic rules, not jigsaw"):
-        function(Sudoku(bytes(16), regions="AAAB" "ACBB" "CCDB" "CDDD"))  # fmt: skip
-    with pytest.raises(InputError, match="for text use read_sudoku"):
-        function(UNIQUE)
+        rate(Sudoku(bytes(16), regions="AAAB" "ACBB" "CCDB" "CDDD"))  # fmt: skip
+    for function in (rate, hint):
+        with pytest.raises(InputError, match="for text use read_sudoku"):
+            function(UNIQUE)
 
 
 def test_hints_lead_to_the_solution_through_pencil_marks(cli):
