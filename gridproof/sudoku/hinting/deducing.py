@@ -146,7 +146,7 @@ class _Deducer:
     def _literals(
         self, clauses: Clauses, cells: Sequence[int], number: Sequence[int] | dict[int, int]
     ) -> dict[Candidate, int]:
-        literals = {}
+        literals: dict[Candidate, int] = {}
         for cell in cells:
             variable, byte_of = self._model.cells[cell]
             literals |= {(cell, byte_of[value]): each for value, each in clauses.literals[number[variable]].items()}
@@ -220,7 +220,7 @@ class _Formula:
 
 
 def _reasons(puzzle: Sudoku, parts: Parts) -> Iterator[_Reason]:
-    """A rule that reads one whole house may take for granted that it has no repeats, so that house comes with it."""
+    """A clue outside a row or column takes for granted that it has no repeats, so that house comes with it."""
     cell_of = {variable: cell for cell, (variable, _) in enumerate(parts.model.cells)}
     houses = list(map(frozenset, puzzle.houses()))
 
@@ -230,7 +230,9 @@ def _reasons(puzzle: Sudoku, parts: Parts) -> Iterator[_Reason]:
 
     yield from (reason((number,), part) for number, part in enumerate(parts.houses))
     for number, (rule, part) in enumerate(zip(puzzle.rules, parts.rules), len(houses)):
-        alone = reason((number,), part)
-        read = puzzle.layout.indices(rule.sight(puzzle.layout)) if isinstance(rule, Outside) else alone.cells
-        covered = [place for place, house in enumerate(houses) if house.issubset(read)]
-        yield reason((number, *covered), [*parts.houses[covered[0]], *part]) if len(covered) == 1 else alone
+        line = frozenset(puzzle.layout.indices(rule.sight(puzzle.layout))) if isinstance(rule, Outside) else None
+        if line in houses:
+            house = houses.index(line)
+            yield reason((number, house), [*parts.houses[house], *part])
+        else:
+            yield reason((number,), part)

@@ -42,7 +42,7 @@ class VariantStep:
         symbols, names = symbols_for(puzzle.side, alphabet), list(map(str, puzzle.layout.cells))
         filled = dict(deduction.placed)
         others = sorted((digit, cell) for cell, digit in deduction.ruled_out if cell not in filled)
-        claims = [f"{names[cell]} {'is' if because else 'can only be'} {symbols[filled[cell]]}" for cell in filled]
+        claims = [f"{names[cell]} is {symbols[filled[cell]]}" for cell in filled]
         conclusions = [listed(claims)] if claims else []
         if others:
             conclusions.append(f"strike {strikes((symbols[digit], names[cell]) for digit, cell in others)}")
@@ -61,7 +61,7 @@ class VariantStep:
 
     def __str__(self) -> str:
         if not self.because:
-            return self.text
+            return f"{self.text}, as no other candidate is left"
         return "\n  ".join([f"{self.text}, because of", *map(str, self.because), *(f"({s})" for s in self.sentences)])
 
 
