@@ -211,11 +211,6 @@ class Sudoku(Puzzle):
         """The checker's houses, by names such as "row 3" and "box 5"."""
         return _units(self.box, self.regions, self.shape, "box" if self._boxed else "region")
 
-    def house_names(self) -> list[str]:
-        nouns = ["row", "column", "box" if self.regions is None else "region"]
-        counts = [self.side, self.side, len(self.layout.regions)]
-        return [f"{noun} {number}" for noun, count in zip(nouns, counts) for number in range(1, count + 1)]
-
     def model(self) -> "Model":
         from gridproof.modelling import all_different
         from gridproof.puzzles.variants.variables import Variables

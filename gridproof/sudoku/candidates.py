@@ -14,8 +14,9 @@ from gridproof.errors import WrongAnswer, require
 from gridproof.models.cnf import Cnf
 from gridproof.processes.messages import Send
 from gridproof.processes.process import Call
-from gridproof.puzzles.sudoku import Sudoku, symbols_for
+from gridproof.puzzles.sudoku import Sudoku
 from gridproof.result import Result, Status
+from gridproof.sudoku.clues import value_of
 
 
 @dataclass(frozen=True)
@@ -34,19 +35,24 @@ class Candidates:
         """The puzzle with the candidates as its pencil marks, if they are all known."""
         if not (self.complete and self.result.found):
             return self.result.puzzle
-        return replace(self.result.puzzle, marks=tuple(map(frozenset, self.digits)), origin=None)
+        marks = (frozenset(value_of(self.result.puzzle, digit) for digit in digits) for digits in self.digits)
+        return replace(self.result.puzzle, marks=tuple(marks), origin=None)
 
     def to_json(self) -> dict[str, Any]:
         return self.result.to_json() | {"candidates": list(map(list, self.digits)), "complete": self.complete}
 
     def lines(self, alphabet: str | None = None) -> Iterator[str]:
-        side = self.result.puzzle.side
-        symbols = symbols_for(side, alphabet)
-        joint = "" if len(symbols[-1]) == 1 else ","
-        words = [joint.join(symbols[digit] for digit in digits) for digits in self.digits]
-        widths = [max(map(len, words[column::side])) for column in range(side)]
-        for start in range(0, side**2, side) if self.result.found else ():
-            yield " ".join(word.ljust(width) for word, width in zip(words[start:], widths)).rstrip()
+        puzzle = self.result.puzzle
+        symbols = dict(zip(puzzle.layout.digits, puzzle.symbols(alphabet)[1:]))
+        joint = "," if any(len(symbol) > 1 for symbol in symbols.values()) else ""
+        for name, cells in puzzle.layout.shape.boards.items() if self.result.found else ():
+            if name:
+                yield f"{name}:"
+            words = [joint.join(symbols[digit] for digit in self.digits[at]) for at in puzzle.layout.indices(cells)]
+            columns = max(cell.column for cell in cells)
+            widths = [max(map(len, words[column::columns])) for column in range(columns)]
+            for start in range(0, len(words), columns):
+                yield " ".join(word.ljust(width) for word, width in zip(words[start:], widths)).rstrip()
         yield f"{self.result}" + ("" if self.complete else "; other digits may be possible")
 
     def __str__(self) -> str:
@@ -70,7 +76,7 @@ def candidates(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Candidates:
                 digits.add(digit)
 
     def so_far() -> Candidates:
-        return Candidates(follow_up.result, tuple(tuple(sorted(digits)) for digits in seen))
+        return Candidates(follow_up.result, tuple(tuple(map(puzzle.digit, sorted(values))) for values in seen))
 
     for solution in follow_up.result.found:
         admit(solution)

@@ -13,7 +13,6 @@ from gridproof.modelling.flat import Table
 from gridproof.models.cnf import Cnf
 from gridproof.processes.messages import Send
 from gridproof.puzzles.sudoku import Sudoku
-from gridproof.puzzles.variants.layout import Grid
 from gridproof.sudoku.parts import Part, Parts, switched
 
 
@@ -29,13 +28,14 @@ class Clash(NamedTuple):
 
 
 def clashing(puzzle: Sudoku, backend: SatBackend, seed: int | None, send: Send) -> Clash:
-    parts, layout = Parts(puzzle), puzzle.layout
+    parts = Parts(puzzle)
     clues = _cell_clues(parts, puzzle)
     cells = list(clues)
     clauses, switches = switched(
-        replace(parts.model, constraints=[*chain(*parts.houses)]), [*clues.values(), *parts.rules]
+        replace(parts.model, constraints=[*chain(parts.model.constraints, *parts.houses)]),
+        [*clues.values(), *parts.rules],
     )
-    empty = Sudoku.empty(puzzle.box, regions=puzzle.regions)
+    empty = replace(puzzle, cells=bytes(len(puzzle.cells)), marks=None, rules=())
 
     def divided(numbers: Sequence[int]) -> tuple[list[int], list[int]]:
         return [cells[n] for n in numbers if n < len(cells)], [n - len(cells) for n in numbers if n >= len(cells)]
@@ -46,7 +46,7 @@ def clashing(puzzle: Sudoku, backend: SatBackend, seed: int | None, send: Send) 
         for cell in kept_cells:
             if solution[cell] not in puzzle.allowed(cell):
                 yield f"it contradicts the clue at {puzzle.name(cell)}"
-        grid = Grid(layout.side, layout.regions, layout.rules, solution)
+        grid = puzzle.grid(solution)
         for rule in kept_rules:
             yield from puzzle.rules[rule].violations(grid)
 
@@ -62,7 +62,7 @@ def clashing(puzzle: Sudoku, backend: SatBackend, seed: int | None, send: Send) 
 def settling(puzzle: Sudoku, solution: bytes, backend: SatBackend, seed: int | None, send: Send) -> list[int]:
     """Cells whose values leave only this solution, though any fewer leave more."""
     parts = Parts(puzzle)
-    always = [*chain(*parts.houses, *parts.rules, *_cell_clues(parts, puzzle).values())]
+    always = [*chain(parts.model.constraints, *parts.houses, *parts.rules, *_cell_clues(parts, puzzle).values())]
     blanks = [cell for cell, given in enumerate(puzzle.cells) if not given]
     clues = [_limited_to(parts, cell, [solution[cell]]) for cell in blanks]
     clauses, switches = switched(replace(parts.model, constraints=always), clues)

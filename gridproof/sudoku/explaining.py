@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Unpack
+from typing import Any, Unpack
 
 from gridproof.contracts import Ability
 from gridproof.engine import choosing
@@ -10,40 +10,30 @@ from gridproof.engine.follow_up import FollowUp
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import require
 from gridproof.processes.process import Call
-from gridproof.puzzles.sudoku import Sudoku, spell, symbols_for
+from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.rule import Rule
 from gridproof.result import Result, Status, plural
 from gridproof.sudoku import cores
+from gridproof.sudoku.clues import CellClue, cell_and_value, clue_at, without_each
 
 #: The rules of the empty grid are encoded whole, so that any given can be left out.
 MAX_SIDE = 25
 
 
-class Clue(NamedTuple):
-    """Rows and columns count from 1. In a conflict, a value of 0 stands for the cell's pencil marks."""
-
-    row: int
-    column: int
-    value: int
-
-    def __str__(self) -> str:
-        return f"{f'given {self.value}' if self.value else 'pencil marks'} at r{self.row}c{self.column}"
-
-
 @dataclass(frozen=True)
 class Explanation:
-    """If impossible: a `conflict` of givens and a variant's `rules`, from which none can be dropped; and as
-    `repairs`, each given or rule whose removal alone gives a solution.
+    """If impossible: a `conflict` of givens and a variant's `rules`, from which none can be dropped.
 
+    Its `repairs` are each given or rule whose removal alone gives a solution.
     With several solutions: the `differences` between two, and `clues` that leave only the first, none to spare.
     """
 
     result: Result[Sudoku]
-    conflict: tuple[Clue, ...] = ()
-    differences: tuple[tuple[Clue, Clue], ...] = ()
-    clues: tuple[Clue, ...] = ()
+    conflict: tuple[CellClue, ...] = ()
+    differences: tuple[tuple[CellClue, CellClue], ...] = ()
+    clues: tuple[CellClue, ...] = ()
     rules: tuple[Rule, ...] = ()
-    repairs: tuple[Clue | Rule, ...] = ()
+    repairs: tuple[CellClue | Rule, ...] = ()
 
     @property
     def _is_conflict(self) -> bool:
@@ -54,32 +44,37 @@ class Explanation:
         """The conflict on its own, or the puzzle with the clues added."""
         broken = self.result.puzzle
         cells = bytearray(len(broken.cells) if self._is_conflict else broken.cells)
-        for row, column, value in (*self.conflict, *self.clues):
-            cells[(row - 1) * broken.side + column - 1] = value
+        for clue in (*self.conflict, *self.clues):
+            cell, value = cell_and_value(broken, clue)
+            cells[cell] = value
         rules = self.rules if self._is_conflict else broken.rules
-        return Sudoku(bytes(cells), broken.box, broken.marks, regions=broken.regions, rules=rules)
+        return replace(broken, cells=bytes(cells), rules=rules, origin=None)
 
     def to_json(self) -> dict[str, Any]:
         return self.result.to_json() | {
             "conflict": [clue._asdict() for clue in self.conflict],
             "conflicting_rules": list(map(str, self.rules)),
             "repairs": None if self.result.stopped else list(map(str, self.repairs)),
-            "solutions": [spell(solution, self.result.puzzle.side) for solution in self.result.found],
+            "solutions": list(map(self.result.puzzle.spelt, self.result.found)),
             "differences": [
-                {"row": a.row, "column": a.column, "values": [a.value, b.value]} for a, b in self.differences
+                {name: part for name, part in a._asdict().items() if name != "value"} | {"values": [a.value, b.value]}
+                for a, b in self.differences
             ],
             "clues": [clue._asdict() for clue in self.clues],
         }
 
     def lines(self, alphabet: str | None = None) -> Iterator[str]:
-        symbols = ["its pencil marks", *symbols_for(self.result.puzzle.side, alphabet)[1:]]
+        puzzle = self.result.puzzle
+        symbols = ["its pencil marks", *puzzle.symbols(alphabet)[1:]]
 
-        def listed(clues: Iterable[Clue | Rule]) -> Iterator[str]:
-            for clue in clues:
-                if isinstance(clue, Clue):
-                    yield f"  row {clue.row}, column {clue.column}: {symbols[clue.value]}"
-                else:
-                    yield f"  {clue}"
+        def place(clue: CellClue) -> str:
+            return puzzle.name(cell_and_value(puzzle, clue)[0])
+
+        def symbol(clue: CellClue) -> str:
+            return symbols[cell_and_value(puzzle, clue)[1]]
+
+        def listed(clues: Iterable[CellClue | Rule]) -> Iterator[str]:
+            return (f"  {clue}" if isinstance(clue, Rule) else f"  {place(clue)}: {symbol(clue)}" for clue in clues)
 
         if self._is_conflict:
             yield f"impossible: {self._conflict_in_words()}"
@@ -92,10 +87,10 @@ class Explanation:
         elif self.clues:
             yield f"multiple: two of its solutions differ in {plural(len(self.differences), 'cell')}:"
             for a, b in self.differences:
-                yield f"  row {a.row}, column {a.column}: {symbols[a.value]} or {symbols[b.value]}"
-            if self.result.puzzle.is_variant:
+                yield f"  {place(a)}: {symbol(a)} or {symbol(b)}"
+            if puzzle.is_variant:
                 yield "the two solutions:"
-                yield from (f"  {spell(each, self.result.puzzle.side, alphabet)}" for each in self.result.found)
+                yield from (f"  {puzzle.spelt(each, alphabet)}" for each in self.result.found)
             yield f"to make it unique, add {plural(len(self.clues), 'clue')}:"
             yield from listed(self.clues)
         else:
@@ -124,8 +119,8 @@ def explain(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Explanation:
     plan = choosing.choose(puzzle, options.question(puzzle), options.backend, options.encoding, needs)
     follow_up = FollowUp(puzzle, plan, options)
 
-    def clue(cell: int, grid: bytes) -> Clue:
-        return Clue(*puzzle.layout.cells[cell], grid[cell])
+    def clue(cell: int, grid: bytes) -> CellClue:
+        return clue_at(puzzle, cell, grid[cell])
 
     explanation = Explanation(follow_up.result)
     with follow_up.asking("not explained"):
@@ -144,24 +139,14 @@ def explain(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Explanation:
     return replace(explanation, result=follow_up.result)
 
 
-def _repairs(follow_up: FollowUp[Sudoku], conflict: Sequence[Clue], rules: Sequence[Rule]) -> tuple[Clue | Rule, ...]:
+def _repairs(
+    follow_up: FollowUp[Sudoku], conflict: Sequence[CellClue], rules: Sequence[Rule]
+) -> tuple[CellClue | Rule, ...]:
     """Without any other clue the conflict would stand, so only these are tried."""
-    places = {(clue.row, clue.column) for clue in conflict}
-    repairs = []
-    for clue, rest in without_each(follow_up.result.puzzle):
-        is_suspect = (clue.row, clue.column) in places if isinstance(clue, Clue) else clue in rules
+    puzzle, repairs = follow_up.result.puzzle, []
+    cells = {cell_and_value(puzzle, clue)[0] for clue in conflict}
+    for clue, rest in without_each(puzzle):
+        is_suspect = clue in rules if isinstance(clue, Rule) else cell_and_value(puzzle, clue)[0] in cells
         if is_suspect and follow_up.solve(rest, first=True).found:
             repairs.append(clue)
     return tuple(repairs)
-
-
-def without_each(puzzle: Sudoku) -> Iterator[tuple[Clue | Rule, Sudoku]]:
-    """Each given, each cell's pencil marks and each rule, with the puzzle that is left without it."""
-    for index, (cell, given) in enumerate(zip(puzzle.layout.cells, puzzle.cells)):
-        if given:
-            yield Clue(*cell, given), replace(puzzle, cells=puzzle.cells[:index] + b"\0" + puzzle.cells[index + 1 :])
-        if puzzle.marks and len(puzzle.marks[index]) < puzzle.side:
-            freed = (*puzzle.marks[:index], frozenset(puzzle.layout.digits), *puzzle.marks[index + 1 :])
-            yield Clue(*cell, 0), replace(puzzle, marks=freed)
-    for index, rule in enumerate(puzzle.rules):
-        yield rule, replace(puzzle, rules=puzzle.rules[:index] + puzzle.rules[index + 1 :])

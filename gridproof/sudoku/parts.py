@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from gridproof.modelling import Constraint, all_different
 from gridproof.modelling.flat import Among, FlatConstraint, FlatModel, When
@@ -18,11 +19,14 @@ _ON = frozenset({1})
 
 
 class Parts:
-    """The constraints of each house and each rule, over the variables of `model`, which has none and no givens."""
+    """The constraints of each house and each rule, over the variables of `model`.
+
+    That has no givens, and no constraints but those by which the rules define hidden variables.
+    """
 
     def __init__(self, puzzle: Sudoku, only: Sequence[Rule] | None = None) -> None:
         grid = Variables.of(puzzle.layout)
-        houses = [[all_different([grid.values[cell] for cell in house])] for house in puzzle.houses()]
+        houses = [[all_different([grid.values[cell] for cell in house])] for house in puzzle.named_houses().values()]
         rules = [list(grid.stated_by(rule)) for rule in (puzzle.rules if only is None else only)]
         bare = grid.model.flat(None)
         domains = list(bare.domains)
@@ -35,7 +39,25 @@ class Parts:
             return flattener.constraints
 
         self.houses, self.rules = list(map(flattened, houses)), list(map(flattened, rules))
-        self.model = replace(bare, domains=domains, implied=())
+        value_of = {digit: value for value, digit in enumerate(puzzle.layout.digits, 1)}
+        cells = [cell._replace(byte_of=value_of) for cell in bare.cells]
+        self.model = replace(bare, domains=domains, cells=cells, implied=())
+
+    def with_definitions(self, part: Part) -> Part:
+        """The part, and the constraints of the model that it reaches through hidden variables."""
+        constraints, waiting = list(part), dict(self._definitions)
+        for constraint in constraints:
+            for variable in variables_of([constraint]):
+                constraints += waiting.pop(variable, ())
+        return list(dict.fromkeys(constraints))
+
+    @cached_property
+    def _definitions(self) -> dict[int, list[FlatConstraint]]:
+        shown, definitions = {cell.variable for cell in self.model.cells}, dict[int, list[FlatConstraint]]()
+        for constraint in self.model.constraints:
+            for variable in variables_of([constraint]) - shown:
+                definitions.setdefault(variable, []).append(constraint)
+        return definitions
 
 
 def switched(model: FlatModel, parts: Sequence[Part]) -> tuple[Clauses, list[int]]:

@@ -9,16 +9,16 @@ from gridproof.errors import GaveUp, Stop, require
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.rule import Rule
 from gridproof.result import Status
-from gridproof.sudoku.explaining import Clue, without_each
+from gridproof.sudoku.clues import CellClue, without_each
 
 
-def spare(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> tuple[Clue | Rule, ...]:
+def spare(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> tuple[CellClue | Rule, ...]:
     """The givens and rules of which any one, but perhaps no two, can go and leave the same one solution."""
     require(isinstance(puzzle, Sudoku), "spare takes a Sudoku; for text use read_sudoku")
     return spare_clues(puzzle, Options.of(choices, SolverChoices))
 
 
-def spare_clues(puzzle: Sudoku, options: Options) -> tuple[Clue | Rule, ...]:
+def spare_clues(puzzle: Sudoku, options: Options) -> tuple[CellClue | Rule, ...]:
     """The time limit is for all the solves together."""
     options = replace(options, many=True, progress=None)
     follow_up = FollowUp(puzzle, options.plan(puzzle), options)

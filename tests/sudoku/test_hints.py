@@ -14,7 +14,7 @@ from gridproof import rules as r
 from gridproof.errors import Stop
 from gridproof.processes.process import Stopped
 from gridproof.puzzles.sketch import Circle, Text
-from gridproof.sudoku.explaining import without_each
+from gridproof.sudoku.clues import without_each
 from gridproof.sudoku.hinting import deducing, hints
 
 sys.path.append(str(ROOT / "benchmarks"))
@@ -135,3 +135,44 @@ def test_one_wrong_total_is_named(cli):
     link = gp.to_link(replace(KILLER, rules=(wrong, *others)))
     assert cli("sudoku", "explain", link).lines[-2:] == ["to mend it, remove this:", f"  {wrong}"]
     assert cli("sudoku", "explain", link, "--json").objects[0]["repairs"] == [str(wrong)]
+
+
+SHAPES = {
+    "rectangle": r.Shape(2, 4),
+    "from-0": r.Shape(4, 4, range(4)),
+    "more-digits": r.Shape(2, 3, range(1, 6)),
+    "raw": r.Shape(2, 2, range(3), raw=True),
+    "extra-cells": r.Shape(2, 3, range(3), extras={"A": 2}),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
+def test_the_tools_follow_any_shape(shape, tmp_path):
+    last, lowest = shape.cells[-1], shape.digits[0]
+    loose = gp.Sudoku.empty(shape=shape, rules=[r.Thermo(["r1c1", "r1c2"]), r.Thermo([last, "r1c2"])])
+    grids = gp.solve(loose, every=True).found
+    digits = tuple(tuple(sorted(set(map(loose.digit, values)))) for values in zip(*grids))
+    found = gp.candidates(loose)
+    assert (found.digits, str(found)[0]) == (digits, str(lowest))
+    assert gp.candidates(found.puzzle, backend="cpsat").digits == digits
+
+    unique = gp.explain(loose).puzzle
+    (solution,) = gp.solve(unique).found
+    assert all(isinstance(clue, r.Rule) for clue in gp.spare(unique))
+    given = replace(unique, cells=unique.cells[:-1] + solution[-1:], rules=(*unique.rules, r.Thermo([last, "r1c2"])))
+    assert given.rules[-1] in gp.spare(given)
+
+    start = replace(unique, cells=b"\0" + unique.cells[1:], marks=[{solution[0]}, *found.puzzle.marks[1:]])
+    steps = gp.hints(start)
+    assert steps[-1].after.cells == solution
+    assert all(digit == unique.digit(solution[cell]) for hint in steps for cell, digit in hint.step.placed)
+    assert all(hint.sketch() and hint.to_json()["marks"] is None for hint in steps)
+
+    highest = replace(loose, cells=bytes(len(solution) - 1) + bytes([loose.side]))
+    explanation = gp.explain(highest)
+    assert list(map(str, explanation.repairs)) == [f"given {shape.digits[-1]} at {last}", str(loose.rules[1])]
+    assert (explanation.puzzle.cells, explanation.puzzle.rules) == (highest.cells, loose.rules[1:])
+
+    for classic_only in (gp.rate, gp.canonical):
+        with pytest.raises(gp.InputError, match=min(shape.oddities)):
+            classic_only(unique)

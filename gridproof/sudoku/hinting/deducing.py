@@ -110,7 +110,9 @@ class _Deducer:
     @cached_property
     def _whole(self) -> "_Formula":
         model = replace(self._model, domains=self._domains())
-        clauses, switches = switched(model, [reason.constraints for reason in self._reasons])
+        defining = set(model.constraints)
+        own = [[each for each in reason.constraints if each not in defining] for reason in self._reasons]
+        clauses, switches = switched(model, own)
         return _Formula(
             clauses, self._literals(clauses, range(len(self._solution)), range(len(model.domains))), switches
         )
@@ -222,9 +224,10 @@ class _Formula:
 def _reasons(puzzle: Sudoku, parts: Parts) -> Iterator[_Reason]:
     """A clue outside a row or column takes for granted that it has no repeats, so that house comes with it."""
     cell_of = {variable: cell for cell, (variable, _) in enumerate(parts.model.cells)}
-    houses = list(map(frozenset, puzzle.houses()))
+    houses = list(map(frozenset, puzzle.named_houses().values()))
 
     def reason(numbers: tuple[int, ...], part: Part) -> _Reason:
+        part = parts.with_definitions(part)
         variables = frozenset(variables_of(part))
         return _Reason(numbers, part, variables, frozenset(cell_of[each] for each in variables if each in cell_of))
 

@@ -16,6 +16,7 @@ from gridproof.processes.signals import heeding_ctrl_c
 from gridproof.puzzles.sketch import Sketch
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.result import Result, Status
+from gridproof.sudoku.clues import value_of
 from gridproof.sudoku.hinting.picture import sketch_of
 from gridproof.sudoku.hinting.position import Deduction, Position, VariantStep
 
@@ -43,16 +44,16 @@ class Hint:
         if self.step is None:
             return self.puzzle
         cells, marks = bytearray(self.puzzle.cells), list(map(set, self.puzzle.marks or ()))
-        for cell, value in self.step.struck:
-            marks[cell].remove(value)
-        for cell, value in self.step.placed:
-            cells[cell] = value
+        for cell, digit in self.step.struck:
+            marks[cell].remove(value_of(self.puzzle, digit))
+        for cell, digit in self.step.placed:
+            cells[cell] = value_of(self.puzzle, digit)
         return replace(self.puzzle, cells=bytes(cells), marks=tuple(map(frozenset, marks)))
 
     def to_json(self) -> dict[str, Any]:
-        """`marks` is the position after the step as one line of pencil marks, a form that goes up to 9x9."""
+        """`marks` is the position after the step as one line of pencil marks, a form for square grids up to 9x9."""
         after, marks = self.after, None
-        if self.step and after.side <= 9:
+        if self.step and after.side <= 9 and not after.shape:
             values = range(1, after.side + 1)
             marks = "".join(str(v) if v in cell else "." for cell in after.marks or () for v in values)
         return self.result.to_json() | {"step": self.step and self.step.to_json(), "marks": marks}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from gridproof.puzzles.sketch import BLUE, INK, ORANGE, WHITE, Point, Sketch
 from gridproof.puzzles.sudoku import Sudoku
+from gridproof.sudoku.clues import value_of
 from gridproof.sudoku.hinting.position import VariantStep
 
 if TYPE_CHECKING:
@@ -17,16 +18,17 @@ _BOW_PARTS = 12
 
 def sketch_of(position: Sudoku, step: "Step | VariantStep") -> Sketch:
     """The pattern's cells are shaded. A chain runs solid and blue to what is true, dashed and orange to what is not."""
-    side, across = position.side, ceil(position.side**0.5)
+    columns, in_grid = position.layout.shape.columns, range(len(position.layout.cells))
+    across = ceil(position.side**0.5)
     size = 0.75 / across
 
-    def spot(cell: int, value: int) -> Point:
-        down, right = ((place + 0.7) / (across + 0.4) for place in divmod(value - 1, across))
-        return cell % side + right, cell // side + down
+    def spot(cell: int, digit: int) -> Point:
+        down, right = ((place + 0.7) / (across + 0.4) for place in divmod(value_of(position, digit) - 1, across))
+        return cell % columns + right, cell // columns + down
 
     sketch = replace(position, marks=None).sketch(position.cells)
     ruled, sketch.shapes = sketch.shapes, []
-    sketch.shade(step.cells, _CREAM)
+    sketch.shade((cell for cell in step.cells if cell in in_grid), _CREAM)
     sketch.shapes += ruled
     links = [(chain, link) for chain in step.chains for link in chain]
     for chain, link in links:
@@ -35,15 +37,17 @@ def sketch_of(position: Sudoku, step: "Step | VariantStep") -> Sketch:
         sketch.lines(bows, BLUE if link.holds else ORANGE, 0.03, dashed=not link.holds)
     for _, link in links:
         sketch.circle(spot(link.cell, link.value), 0.6 * size, _PALE_BLUE if link.holds else _PALE_ORANGE)
-    for placed in step.placed:
-        sketch.circle(spot(*placed), 0.6 * size, _GREEN)
-    for struck in () if step.placed else step.struck:  # what a placing strikes goes without saying
+    for cell, digit in step.placed:
+        if cell in in_grid:
+            sketch.circle(spot(cell, digit), 0.6 * size, _GREEN)
+    crossed = () if step.placed else step.struck  # what a placing strikes goes without saying
+    for struck in (each for each in crossed if each[0] in in_grid):
         (x, y), reach = spot(*struck), 0.42 * size
         sketch.circle((x, y), 0.6 * size, WHITE, _RED, 0.02)
         sketch.lines([[(x - reach, y + reach), (x + reach, y - reach)]], _RED, 0.02)
-    for cell, given in enumerate(position.cells):
+    for cell, given in zip(in_grid, position.cells):
         for value in () if given else position.allowed(cell):
-            sketch.text(spot(cell, value), value, size, INK)
+            sketch.text(spot(cell, position.digit(value)), value, size, INK)
     return sketch
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
-from gridproof.puzzles.sudoku import Sudoku, symbols_for
+from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.rule import Rule
 from gridproof.sudoku.rating.phrases import listed, strikes
 
-#: A cell and a digit.
+#: A cell and a value, as the puzzle holds it.
 Candidate = tuple[int, int]
 
 
@@ -24,11 +24,11 @@ class Deduction(NamedTuple):
 
 @dataclass(frozen=True)
 class VariantStep:
-    """`struck` and `placed` are as in a classic's step. They are forced `because` of these rules and named houses."""
+    """`struck` and `placed` have cells and digits. They are forced `because` of these rules and named houses."""
 
     text: str
-    struck: tuple[Candidate, ...]
-    placed: tuple[Candidate, ...]
+    struck: tuple[tuple[int, int], ...]
+    placed: tuple[tuple[int, int], ...]
     because: tuple[Rule | str, ...]
     cells: tuple[int, ...]
     #: What the rules among `because` say, each kind once.
@@ -37,9 +37,9 @@ class VariantStep:
 
     @classmethod
     def of(cls, deduction: Deduction, puzzle: Sudoku, alphabet: str | None) -> Self:
-        parts: list[Rule | str] = [*puzzle.house_names(), *puzzle.rules]
+        parts: list[Rule | str] = [*puzzle.named_houses(), *puzzle.rules]
         because = sorted((parts[number] for number in deduction.because), key=lambda part: isinstance(part, str))
-        symbols, names = symbols_for(puzzle.side, alphabet), list(map(str, puzzle.layout.cells))
+        symbols, names = puzzle.symbols(alphabet), list(map(str, puzzle.layout.shape.cells))
         filled = dict(deduction.placed)
         others = sorted((digit, cell) for cell, digit in deduction.ruled_out if cell not in filled)
         claims = [f"{names[cell]} is {symbols[filled[cell]]}" for cell in filled]
@@ -48,7 +48,8 @@ class VariantStep:
             conclusions.append(f"strike {strikes((symbols[digit], names[cell]) for digit, cell in others)}")
         rules = [part for part in because if isinstance(part, Rule)]
         sentences = dict.fromkeys(rule.describe(puzzle.layout) for rule in rules)
-        struck, placed = tuple(deduction.struck), tuple(deduction.placed)
+        struck = tuple((cell, puzzle.digit(value)) for cell, value in deduction.struck)
+        placed = tuple((cell, puzzle.digit(value)) for cell, value in deduction.placed)
         return cls("; ".join(conclusions), struck, placed, tuple(because), deduction.cells, tuple(sentences))
 
     @property
@@ -69,7 +70,7 @@ class Position:
     """As for a classic Sudoku, it goes without saying that a filled cell's digit is no candidate in its houses."""
 
     def __init__(self, puzzle: Sudoku) -> None:
-        self.digits, self._houses = bytearray(puzzle.cells), puzzle.houses()
+        self.digits, self._houses = bytearray(puzzle.cells), list(puzzle.named_houses().values())
         self.candidates = [set(puzzle.allowed(cell)) for cell in range(len(self.digits))]
         self._strike(self._seen_by([(cell, digit) for cell, digit in enumerate(self.digits) if digit]))
 
