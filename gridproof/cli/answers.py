@@ -10,7 +10,7 @@ from gridproof.cli.text import grid_text
 from gridproof.engine import stream
 from gridproof.engine.batches import Answers
 from gridproof.puzzles.batch import Grids
-from gridproof.puzzles.sudoku import SYMBOLS, symbols_for
+from gridproof.puzzles.sudoku import SYMBOLS, Sudoku, symbols_for
 from gridproof.result import Result, Status, plural
 
 _PLAIN = (Status.UNIQUE, Status.SOLVED)
@@ -28,7 +28,7 @@ def answer_text(outcome: stream.Outcome, style: str, alphabet: str | None) -> st
     return "\n".join(_texts_by_pattern(outcome, style, alphabet))
 
 
-def _text(result: Result[Any], style: str, alphabet: str | None) -> str:
+def _text(result: Result[Sudoku], style: str, alphabet: str | None) -> str:
     if style == "json":
         return json.dumps(result.to_json())
     if style == "grid" and result.status != Status.INVALID:
