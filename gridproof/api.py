@@ -14,9 +14,9 @@ from gridproof.result import Result
 from gridproof.support.files import PathLike, require_apart, require_writable
 
 if TYPE_CHECKING:
-    from gridproof.formats.sudoku.batches import BoxShape
     from gridproof.modelling import Model
     from gridproof.puzzles.model import ModelPuzzle
+    from gridproof.puzzles.sudoku import BoxShape
 
 P = TypeVar("P", bound=Puzzle)
 

@@ -1,5 +1,7 @@
 """What can go wrong, sorted by whose fault it is."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from math import inf
 from numbers import Real
@@ -57,6 +59,15 @@ def require(condition: object, complaint: str) -> None:
     """Refuse input that fails a condition."""
     if not condition:
         raise InputError(complaint)
+
+
+@contextmanager
+def prefixing(place: str) -> Iterator[None]:
+    """An `InputError` in the block gains the name of its place."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def require_seconds(name: str, value: Any) -> None:

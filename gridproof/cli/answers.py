@@ -9,12 +9,11 @@ from gridproof.cli.terminal import printable
 from gridproof.cli.text import grid_text
 from gridproof.engine import stream
 from gridproof.engine.batches import Answers
-from gridproof.puzzles.batch import Grids
-from gridproof.puzzles.sudoku import SYMBOLS, Sudoku, symbols_for
+from gridproof.formats.sudoku.symbols import spell_lines
+from gridproof.puzzles.sudoku import SYMBOLS, Sudoku
 from gridproof.result import Result, Status, plural
 
 _PLAIN = (Status.UNIQUE, Status.SOLVED)
-_LINE_END = 255
 
 
 def answer_text(outcome: stream.Outcome, style: str, alphabet: str | None) -> str:
@@ -24,7 +23,7 @@ def answer_text(outcome: stream.Outcome, style: str, alphabet: str | None) -> st
     if style == "grid" or outcome.batch.marks is not None or outcome.batch.box.side > len(SYMBOLS):
         return "\n".join(_text(result, style, alphabet) for result in outcome)
     if style == "line" and (outcome.counts == 1).all():
-        return _spelt(outcome.solutions[0], symbols_for(outcome.batch.box.side, alphabet))
+        return spell_lines(outcome.solutions[0], outcome.batch.box.side, alphabet)
     return "\n".join(_texts_by_pattern(outcome, style, alphabet))
 
 
@@ -51,15 +50,15 @@ def _reason(result: Result[Any]) -> str:
 
 def _texts_by_pattern(answers: Answers, style: str, alphabet: str | None) -> list[str]:
     """The lines of puzzles with equally many solutions differ only in their grids, so one serves as a pattern."""
-    symbols = symbols_for(answers.batch.box.side, None if style == "json" else alphabet)
+    side, symbols = answers.batch.box.side, None if style == "json" else alphabet
     texts = np.empty(len(answers), object)
     for count in range(1, answers.limit + 1):
         if not len(rows := np.flatnonzero(answers.counts == count)):
             continue
-        solutions = _spelt(answers.solutions[0, rows], symbols).split()
+        solutions = spell_lines(answers.solutions[0, rows], side, symbols).split()
         before, _, after = _text(answers[rows[0]], style, alphabet).rpartition(solutions[0])
         if style == "json":
-            puzzles = _spelt(answers.batch.givens[rows], symbols).split()
+            puzzles = spell_lines(answers.batch.givens[rows], side, symbols).split()
             start, _, middle = before.partition(puzzles[0])
             texts[rows] = [f"{start}{puzzle}{middle}{solution}{after}" for puzzle, solution in zip(puzzles, solutions)]
         else:
@@ -67,10 +66,3 @@ def _texts_by_pattern(answers: Answers, style: str, alphabet: str | None) -> lis
     for row in np.flatnonzero(answers.counts == 0).tolist():
         texts[row] = _text(answers[row], style, alphabet)
     return list(texts)
-
-
-def _spelt(grids: Grids, symbols: list[str]) -> str:
-    """A line for each grid."""
-    table = bytes.maketrans(bytes([*range(len(symbols)), _LINE_END]), "".join([*symbols, "\n"]).encode())
-    lines = np.column_stack([grids, np.full(len(grids), _LINE_END, np.uint8)])
-    return lines.tobytes()[:-1].translate(table).decode()

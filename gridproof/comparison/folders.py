@@ -11,7 +11,7 @@ from gridproof.comparison.matrix import Key
 from gridproof.comparison.measured import Record, key_of, solver_of
 from gridproof.comparison.outcome import Comparison
 from gridproof.comparison.publishing import publish
-from gridproof.errors import InputError, require
+from gridproof.errors import prefixing, require
 from gridproof.support.files import PathLike
 
 
@@ -53,10 +53,8 @@ def _merged(folders: list[Path]) -> tuple[Header, dict[Key, Record]]:
     runs, origins = dict[Key, Record](), dict[Key, Path]()
     for place, folder in enumerate(folders):
         header, (own, _) = journal.read_header(folder), journal.read_runs(folder)
-        try:
+        with prefixing(f"cannot merge {', '.join(map(str, folders[:place]))} with {folder}"):
             design = design.joined(header.design)
-        except InputError as error:
-            raise InputError(f"cannot merge {', '.join(map(str, folders[:place]))} with {folder}: {error}") from None
         for run in own:
             origin = origins.setdefault(key := key_of(run), folder)
             what = f"{solver_of(run)} on {run['instance']} with seed {run['seed']}"

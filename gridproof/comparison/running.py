@@ -19,7 +19,7 @@ from gridproof.comparison.outcome import Comparison
 from gridproof.comparison.suite import BackendChoice, Suite
 from gridproof.contracts import Encoder
 from gridproof.engine.options import Options
-from gridproof.errors import InputError, Interrupted, require
+from gridproof.errors import InputError, Interrupted, prefixing, require
 from gridproof.instances import ReadingChoices
 from gridproof.modelling import Model
 from gridproof.processes import pool
@@ -93,10 +93,8 @@ def _continued(stored: Design, asked: Design, extend: bool, folder: Path | None)
     if not extend and (unlike := ", ".join(stored.differences(asked))):
         advice = "to add to it use --extend, or choose another folder"
         raise InputError(f"{folder} holds a comparison with other settings ({unlike}); {advice}")
-    try:
+    with prefixing(f"cannot extend {folder}"):
         return stored.joined(asked)
-    except InputError as error:
-        raise InputError(f"cannot extend {folder}: {error}") from None
 
 
 def _here(trials: Sequence[Trial], limits: Design, options: Options) -> Generator[Record, None, None]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from math import prod
 
-from gridproof.errors import InputError, require
+from gridproof.errors import prefixing, require
 from gridproof.puzzles.diagonals import MAX_SIDE, Diagonals
 from gridproof.support.files import PathLike, is_file, read_text, source_name
 
@@ -56,10 +56,8 @@ def drawn_board(text: str, source: str) -> Diagonals:
     rows = ["".join(line.split()) for line in text.translate(_PLAIN).rstrip().split("\n")]
     start = next((number for number, row in enumerate(rows) if row), 0)
     require(rows[start], f"{source}: no board found")
-    try:
+    with prefixing(source):
         return Diagonals(rows[start:])
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
 
 
 def looks_like_board(text: str) -> bool:

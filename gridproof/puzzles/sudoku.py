@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 SYMBOLS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 MAX_SIDE = 49
 _NO_SHAPE = "a shape comes from gridproof.rules, such as Shape(6, 8)"
+BoxShape = str | Sequence[int]
 
 
 class Box(NamedTuple):
@@ -40,7 +41,7 @@ class Box(NamedTuple):
         return self.rows * self.columns
 
     @classmethod
-    def of(cls, shape: str | Sequence[int]) -> Self:
+    def of(cls, shape: BoxShape) -> Self:
         """A box from `"2x3"` or `(2, 3)`."""
         if isinstance(shape, cls):
             return shape

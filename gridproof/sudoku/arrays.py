@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from math import isqrt, prod
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,11 +15,8 @@ from gridproof.engine.stream import Outcome, solve_all
 from gridproof.errors import InputError, require
 from gridproof.puzzles.batch import BATCH_CELLS, Batch, Grids
 from gridproof.puzzles.puzzle import cell_name
-from gridproof.puzzles.sudoku import Box
+from gridproof.puzzles.sudoku import Box, BoxShape
 from gridproof.result import Status
-
-if TYPE_CHECKING:
-    from gridproof.formats.sudoku.batches import BoxShape
 
 UNSETTLED = -1
 _COUNTS = {Status.IMPOSSIBLE: 0, Status.UNIQUE: 1, Status.MULTIPLE: 2}
@@ -37,7 +34,7 @@ class SolvedArray:
 
 
 def solve_array(
-    puzzles: ArrayLike, *, box: "BoxShape | None" = None, offset: int | None = None, **choices: Unpack[SolverChoices]
+    puzzles: ArrayLike, *, box: BoxShape | None = None, offset: int | None = None, **choices: Unpack[SolverChoices]
 ) -> SolvedArray:
     """Solve integers shaped (n, 81) or (n, 9, 9), with 0 for a blank, on all cores. Other sizes work alike.
 
@@ -55,7 +52,7 @@ def solve_array(
     return SolvedArray(solutions.reshape(given.shape), counts)
 
 
-def batches_of(puzzles: ArrayLike, box: "BoxShape | None", offset: int | None = None) -> Iterator[Batch]:
+def batches_of(puzzles: ArrayLike, box: BoxShape | None, offset: int | None = None) -> Iterator[Batch]:
     """An array that holds no Sudokus is refused at once."""
     given = _as_array(puzzles)
     if offset is not None:
@@ -92,7 +89,7 @@ def _as_array(puzzles: ArrayLike) -> NDArray[Any]:
     return given
 
 
-def _box_of(shape: tuple[int, ...], asked: "BoxShape | None") -> Box:
+def _box_of(shape: tuple[int, ...], asked: BoxShape | None) -> Box:
     side = isqrt(shape[1]) if len(shape) == 2 else shape[-1] if shape else 0
     customary = Box.customary(side) if shape[1:] in ((side**2,), (side, side)) else None
     if customary is None:

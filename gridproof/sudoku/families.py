@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from random import Random
 
-from gridproof.errors import InputError, lookup_failure, require
+from gridproof.errors import InputError, lookup_failure, prefixing, require
 from gridproof.puzzles.sudoku import Box, Sudoku
 from gridproof.sudoku.generation.stream import generate
 
@@ -20,10 +20,8 @@ _SETTINGS = {
 
 def members(written: str) -> Iterator[tuple[str, int, Sudoku]]:
     """The family, the number in it and the puzzle, for what follows `sudoku:`. A larger `n` only adds members."""
-    try:
+    with prefixing(f"sudoku:{written}"):
         box, shares, size, seed = _parsed(written)
-    except InputError as error:
-        raise InputError(f"sudoku:{written}: {error}") from None
     grids = [made.solution.cells for made in generate(size, box=box, full=True, seed=seed)]
     require(len(grids) == size, f"sudoku:{written}: there are not so many grids")
     for share in shares:

@@ -9,7 +9,7 @@ from pathlib import Path
 from gridproof.cli import exits, flags
 from gridproof.cli.terminal import say, show_json
 from gridproof.engine import exporting
-from gridproof.errors import InputError, require
+from gridproof.errors import prefixing, require
 from gridproof.formats.models.table import FORMATS, by_ending
 from gridproof.instances import Instance, read_instances
 from gridproof.puzzles.puzzle import Puzzle
@@ -32,11 +32,9 @@ def run(arguments: Namespace) -> int:
         for path, (name, puzzle, _) in _filed(
             instances, make_folder(arguments.output), FORMATS[arguments.format].suffix
         ):
-            try:
+            with prefixing(name):
                 require_apart(path, arguments.instances)
                 _write(name, puzzle, str(path), arguments)
-            except InputError as error:
-                raise InputError(f"{name}: {error}") from None
     else:
         first = list(islice(instances, 2))
         advice = "for several instances, give a folder and --format"

@@ -7,7 +7,7 @@ from gridproof.cli import exits, flags
 from gridproof.cli.sources import Sources
 from gridproof.cli.terminal import PROGRESS, say, show, show_json
 from gridproof.formats.sudoku.batches import ParsedBatch
-from gridproof.formats.sudoku.writing import spell_all
+from gridproof.formats.sudoku.symbols import spell_lines
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import plural
 from gridproof.sudoku.auditing.canonical import canonical_forms, refusal
@@ -36,11 +36,11 @@ def run(arguments: Namespace) -> int:
 
 
 def _show_forms(batch: ParsedBatch, as_json: bool) -> None:
-    lines = forms = spell_all(canonical_forms(batch.givens, batch.box), batch.box.side)
+    text = spell_lines(canonical_forms(batch.givens, batch.box), batch.box.side)
     if as_json:
-        rows = zip(batch.lines.tolist(), spell_all(batch.givens, batch.box.side), forms)
-        lines = [json.dumps({"line": line, "puzzle": puzzle, "canonical": form}) for line, puzzle, form in rows]
-    show("\n".join(lines))
+        rows = zip(batch.lines.tolist(), spell_lines(batch.givens, batch.box.side).split(), text.split())
+        text = "\n".join(json.dumps({"line": line, "puzzle": puzzle, "canonical": form}) for line, puzzle, form in rows)
+    show(text)
 
 
 def _refuse(entries: list[Unreadable], as_json: bool) -> int:

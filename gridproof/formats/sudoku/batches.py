@@ -11,24 +11,12 @@ from numpy.typing import NDArray
 
 from gridproof.errors import InputError, require
 from gridproof.formats.sudoku.answers import ABSENT, answer_values
-from gridproof.formats.sudoku.entries import (
-    Entries,
-    Entry,
-    FastBlock,
-    Fault,
-    Flush,
-    Found,
-    Reading,
-    Variant,
-    is_standard,
-)
+from gridproof.formats.sudoku.entries import Entries, Entry, FastBlock, Fault, Flush, Found, Reading, Variant
 from gridproof.formats.sudoku.symbols import UNKNOWN, Cells, as_text, guess_alphabet, numbers_of, values_of, why_unknown
 from gridproof.formats.sudoku.unused import objection_beside_variant
 from gridproof.puzzles.batch import BATCH_CELLS, Batch, Grids
 from gridproof.puzzles.sudoku import SYMBOLS, Box, Sudoku
 from gridproof.puzzles.unreadable import Unreadable
-
-BoxShape = str | Sequence[int]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -133,8 +121,8 @@ class Batcher:
     def _fast_block(self, entries: list[Entry]) -> FastBlock | None:
         """Most files are all well-formed 9x9 grids as text, which convert in one step."""
         lines, cells, stated, predicted, boxes, alphabets, *_ = zip(*entries)
-        shapes = {(self._reading.box, self._reading.alphabet), *zip(boxes, alphabets)}
-        if not all(is_standard(*shape) for shape in shapes) or set(map(type, cells)) != {str}:
+        shapes = set(zip(boxes, alphabets))
+        if not all(self._reading.is_standard(*shape) for shape in shapes) or set(map(type, cells)) != {str}:
             return None
         givens = values_of("".join(cells), SYMBOLS[:9])
         if UNKNOWN in givens or any("0" in each and "9" not in each and not each.isdecimal() for each in cells):

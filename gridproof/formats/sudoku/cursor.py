@@ -51,11 +51,9 @@ class Cursor:
             except json.JSONDecodeError as error:
                 cut_short = error.msg.startswith("Unterminated") or error.pos + _LONGEST_WORD > len(self._text)
                 if cut_short and len(self._text) - self._at > MAX_RECORD:
-                    if opening == '"':
-                        raise Broken(
-                            self.line, f"a string longer than the limit of {MAX_RECORD:,} characters"
-                        ) from None
-                    return LONG
+                    if opening != '"':
+                        return LONG
+                    raise Broken(self.line, f"a string longer than the limit of {MAX_RECORD:,} characters") from None
                 if not (cut_short and self._read_more()):
                     raise self.broken(error.msg.removesuffix(" at"), error.pos) from None
             except InputError as error:

@@ -2,23 +2,19 @@
 
 import dataclasses
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridproof.errors import InputError
+from gridproof.formats.sudoku.keys import TEXT
 from gridproof.formats.sudoku.symbols import Cells
 from gridproof.puzzles.batch import Grids
 from gridproof.puzzles.sudoku import SYMBOLS, Box
 
-Value = TypeVar("Value")
 Note = Callable[[str], None]
-
-#: The key under which text with no name of its own is judged, and can be ignored.
-TEXT = "text"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -39,9 +35,9 @@ class Reading:
     def side(self) -> int | None:
         return self.box.side if self.box else len(self.alphabet) if self.alphabet else None
 
-    @property
-    def allows_standard(self) -> bool:
-        return is_standard(self.box, self.alphabet)
+    def is_standard(self, box: Box | None = None, alphabet: str | None = None) -> bool:
+        """Whether the user's box and alphabet, and these of a file, leave 81 digits their usual meaning."""
+        return {box, self.box} <= {None, (3, 3)} and {alphabet, self.alphabet} <= {None, SYMBOLS[:9]}
 
     def note_once(self, text: str) -> None:
         if text not in self._noted:
@@ -134,12 +130,3 @@ class Declared(NamedTuple):
 
     def __str__(self) -> str:
         return f"# gridproof box={self.box}" + (f" alphabet={self.alphabet}" if self.alphabet else "")
-
-
-def is_standard(box: Box | None, alphabet: str | None) -> bool:
-    """Whether these leave 81 digits their usual meaning."""
-    return box in (None, (3, 3)) and alphabet in (None, SYMBOLS[:9])
-
-
-def most_common(values: Iterable[Value], default: Value) -> Value:
-    return next((value for value, _ in Counter(values).most_common(1)), default)

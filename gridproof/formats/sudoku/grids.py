@@ -6,22 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from gridproof.errors import require
-from gridproof.formats.sudoku.entries import (
-    Declared,
-    Entries,
-    Entry,
-    Fault,
-    Flush,
-    Found,
-    Reading,
-    Unused,
-    Variant,
-    most_common,
-)
+from gridproof.formats.sudoku.entries import Declared, Entries, Entry, Fault, Flush, Found, Reading, Unused, Variant
 from gridproof.formats.sudoku.margins import is_empty, width_of, without_margins
 from gridproof.formats.sudoku.rows import Other, Row, Style
 from gridproof.formats.sudoku.symbols import SIDES
-from gridproof.formats.sudoku.text_stream import Block, Head, TextStream, is_comment
+from gridproof.formats.sudoku.text_stream import Block, Head, TextStream, is_comment, most_common
 from gridproof.formats.variants.signs import is_variant_text
 from gridproof.puzzles.sudoku import Box
 
@@ -171,7 +160,7 @@ def _entry(rows: Sequence[Row], part: _Part) -> Entry | Fault:
 def _drawn_box(rows: Sequence[Row], frames: Sequence[int]) -> Box | None:
     """The bars in the rows tell the box's shape, or else the first frame line between them does."""
     side = len(rows)
-    if width := most_common((row.box_width for row in rows), None):
+    if width := most_common((row.box_width for row in rows), 0):
         height = side // width
     else:
         inner = bisect(frames, rows[0].line)

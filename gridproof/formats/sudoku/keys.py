@@ -12,6 +12,8 @@ PUZZLE_NAMES = (
 )  # fmt: skip
 SOLUTION_NAMES = ("solution", "solutions", "answer", "answers")
 PREDICTION_NAMES = ("prediction", "predictions", "predicted")
+#: The key under which text with no name of its own is judged, and can be ignored.
+TEXT = "text"
 
 
 class Keys(NamedTuple):

@@ -6,23 +6,11 @@ from math import isqrt
 
 import numpy as np
 
-from gridproof.formats.sudoku.entries import (
-    TEXT,
-    Declared,
-    Entries,
-    Entry,
-    FastBlock,
-    Flush,
-    Found,
-    Reading,
-    Unused,
-    Variant,
-    is_standard,
-    most_common,
-)
+from gridproof.formats.sudoku.entries import Declared, Entries, Entry, FastBlock, Flush, Found, Reading, Unused, Variant
 from gridproof.formats.sudoku.fields import REGION_NEIGHBOURS, ROUNDED, fields_of, grids_among, parse_line
+from gridproof.formats.sudoku.keys import TEXT
 from gridproof.formats.sudoku.symbols import SHEET_ERROR, SIDE_OF, could_be_small
-from gridproof.formats.sudoku.text_stream import Block, Head, TextStream, is_chatter, is_comment
+from gridproof.formats.sudoku.text_stream import Block, Head, TextStream, is_chatter, is_comment, most_common
 from gridproof.formats.sudoku.unused import LINK, rule_sign
 from gridproof.formats.variants.signs import variant_in
 
@@ -66,7 +54,7 @@ def read(stream: TextStream, head: Head, reading: Reading) -> Entries:
     for block in stream.blocks():
         preamble = _PREAMBLE.match(block.text)
         for part in block.cut(preamble.end() if preamble else 0):
-            may_be_fast = reading.allows_standard and not reading.answers and is_standard(*declared)
+            may_be_fast = reading.is_standard(*declared) and not reading.answers
             if may_be_fast and (fast := fast_block(part, ",;: \t")):
                 started = True
                 yield fast

@@ -5,7 +5,8 @@ Only the innermost brackets matter. Each holds a whole puzzle, or a row, and row
 
 import re
 
-from gridproof.formats.sudoku.entries import TEXT, Broken, Entries, Fault, Flush, Found, Reading, Unused
+from gridproof.formats.sudoku.entries import Broken, Entries, Fault, Flush, Found, Reading, Unused
+from gridproof.formats.sudoku.keys import TEXT
 from gridproof.formats.sudoku.records import is_one_puzzle, value_entry
 from gridproof.formats.sudoku.symbols import SIDES
 from gridproof.formats.sudoku.text_stream import MAX_RECORD, Block, Head, TextStream

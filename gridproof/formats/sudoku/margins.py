@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from gridproof.formats.sudoku.entries import most_common
 from gridproof.formats.sudoku.rows import Row
 from gridproof.formats.sudoku.symbols import SIDES
+from gridproof.formats.sudoku.text_stream import most_common
 
 
 def width_of(rows: Sequence[Row]) -> int:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.entries import Entries, FastBlock, Flush, Reading, is_standard
+from gridproof.formats.sudoku.entries import Entries, FastBlock, Flush, Reading
 from gridproof.formats.sudoku.keys import keys_of, missing_field, require_distinct
 from gridproof.formats.sudoku.records import record_entry
 from gridproof.formats.sudoku.symbols import SIDE_OF, SIDES
@@ -61,15 +61,14 @@ def _read_archive(archive: ZipFile, reading: Reading) -> Entries:
 
 def _entries(arrays: Mapping[str, "_StoredArray"], box: Box | None, reading: Reading) -> Entries:
     keys, line = keys_of(tuple(arrays), reading.answers, reading.field), 1
-    is_9x9, offset = reading.allows_standard and is_standard(box, None), np.int16(reading.offset)
+    is_9x9, offset = reading.is_standard(box), np.int16(reading.offset)
     for columns in zip_longest(*(array.batches() for array in arrays.values()), fillvalue=np.empty(0)):
         require(len(set(map(len, columns))) == 1, f"the arrays {' and '.join(arrays)} differ in length")
         lines = np.arange(line, line := line + len(columns[0]))
         if is_9x9 and all(_are_digits(column, reading.offset) for column in columns):
             grids = {name: (column - offset).astype(np.uint8, order="C") for name, column in zip(arrays, columns)}
-            yield FastBlock(
-                lines, grids[keys.puzzles[0]], grids.get(keys.stated or ""), grids.get(keys.predicted or "")
-            )
+            stated, predicted = grids.get(keys.stated or ""), grids.get(keys.predicted or "")
+            yield FastBlock(lines, grids[keys.puzzles[0]], stated, predicted)
         else:
             for number, *row in zip(lines.tolist(), *(column.tolist() for column in columns)):
                 yield record_entry(number, dict(zip(arrays, row), box=box and str(box)), reading)

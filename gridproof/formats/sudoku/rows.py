@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from gridproof.formats.sudoku.entries import most_common
 from gridproof.formats.sudoku.symbols import BLANKS, SHEET_ERROR
-from gridproof.formats.sudoku.text_stream import is_comment
+from gridproof.formats.sudoku.text_stream import is_comment, most_common
 
 _BAR = re.compile("[|!│┃║]")
 _VALUE = re.compile(r"[^\W_]")
@@ -23,11 +22,11 @@ _FEWEST_WORDS = 7
 
 
 class Row(NamedTuple):
-    """`box_width` is the number of cells between its bars or gaps."""
+    """`box_width` is the number of cells between its bars or gaps, or 0."""
 
     line: int
     cells: Sequence[str]
-    box_width: int | None = None
+    box_width: int = 0
 
 
 class Other(Enum):
@@ -100,7 +99,7 @@ def _drawn_row(number: int, line: str) -> Row:
         return Row(number, [cell.strip() for part in parts for cell in part[1::2]], len(parts[0]) // 2)
     groups = _groups(parts)
     boxes = [group for group in groups if len(group) > 1]  # the others are labels
-    box_width = len(boxes[0]) if len(boxes) > 1 and _are_even(boxes) else None
+    box_width = len(boxes[0]) if len(boxes) > 1 and _are_even(boxes) else 0
     return Row(number, [cell for group in groups for cell in group], box_width)
 
 

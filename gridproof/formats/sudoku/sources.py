@@ -9,15 +9,15 @@ from contextlib import contextmanager, nullcontext
 from itertools import chain, islice
 from typing import Any, TypedDict, Unpack
 
-from gridproof.errors import InputError, require
-from gridproof.formats.sudoku.batches import Batcher, BoxShape, ParsedBatch
+from gridproof.errors import InputError, prefixing, require
+from gridproof.formats.sudoku.batches import Batcher, ParsedBatch
 from gridproof.formats.sudoku.entries import Entries, Flush, Note, Reading
 from gridproof.formats.sudoku.forms import read_entries
 from gridproof.formats.sudoku.symbols import SIDE_OF, parse_alphabet
 from gridproof.formats.sudoku.text_stream import TextStream
 from gridproof.formats.sudoku.unused import without_unused
 from gridproof.formats.variants.signs import variant_in
-from gridproof.puzzles.sudoku import Box, Sudoku
+from gridproof.puzzles.sudoku import Box, BoxShape, Sudoku
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.support.files import PathLike, is_file, reading_bytes, source_name
 
@@ -92,9 +92,8 @@ def reading_of(source: PathLike, note: Note, how: ReadingChoices) -> Reading:
     for keyword in how.keys() - ReadingChoices.__annotations__.keys():
         raise InputError(f"unknown keyword {keyword!r}; docs/python.md lists the keywords")
     name, box, alphabet = name_of(source), how.get("box"), how.get("alphabet")
-    rules, ignored = (
-        [each] if isinstance(each, str) else each or () for each in (how.get("rules"), how.get("ignore_rules"))
-    )
+    named = how.get("rules"), how.get("ignore_rules")
+    rules, ignored = ([names] if isinstance(names, str) else names or () for names in named)
     require(isinstance(how.get("field"), str | None), "field is the name of a column or a key")
     if rules:
         from gridproof.puzzles.variants.switches import require_known  # it loads every rule
@@ -119,15 +118,10 @@ def checked_offset(offset: int | None) -> int:
 
 @contextmanager
 def opened(source: PathLike, reading: Reading) -> Iterator[tuple[TextStream, Entries]]:
-    """An `InputError` in the block gains the source's name."""
-    name = name_of(source)
     typed = nullcontext(io.BytesIO(str(source).encode(errors="replace"))) if _is_typed(source) else None
-    with typed or reading_bytes(source) as file:
+    with typed or reading_bytes(source) as file, prefixing(name_of(source)):
         stream = TextStream(file)
-        try:
-            yield stream, without_unused(read_entries(file, stream, reading), reading)
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
+        yield stream, without_unused(read_entries(file, stream, reading), reading)
 
 
 def name_of(source: PathLike) -> str:

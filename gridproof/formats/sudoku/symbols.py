@@ -6,9 +6,12 @@ from functools import cache
 from math import isqrt
 from string import ascii_uppercase
 
+import numpy as np
+
 from gridproof.errors import InputError, require
+from gridproof.puzzles.batch import Grids
 from gridproof.puzzles.puzzle import cell_name
-from gridproof.puzzles.sudoku import MAX_SIDE, SYMBOLS, Box
+from gridproof.puzzles.sudoku import MAX_SIDE, SYMBOLS, Box, spell
 
 #: A character for each cell, or a word for each.
 Cells = str | Sequence[str]
@@ -21,7 +24,7 @@ SIDES = frozenset(SIDE_OF.values())
 BELOW_OFFSET = "below the offset"
 SHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|#+(?=[,;]))")
 OFFSET_ADVICE = "if all of an array's values are 1 too high, blanks included, use --offset 1"
-UNKNOWN = 255
+UNKNOWN = _LINE_END = 255
 
 
 def could_be_small(cells: Iterable[str], side: int) -> bool:
@@ -48,10 +51,9 @@ def guess_alphabet(cells: str, side: int, earlier: str | None) -> str:
     used = set(cells.upper()) - (set(BLANKS.upper()) - set(letters + standard))
     rows = (cells[at : at + side] for at in range(0, len(cells), side))
     if "0" in used:
-        is_value = len(used) < len(set(cells.upper())) or not (
-            standard[-1] in used or any(row.count("0") > 1 for row in rows)
-        )
-        if is_value:
+        has_other_blank = len(used) < len(set(cells.upper()))
+        must_be_blank = standard[-1] in used or any(row.count("0") > 1 for row in rows)
+        if has_other_blank or not must_be_blank:
             return from_zero
     values = used - {"0"}
     if values and not any(map(str.isdigit, values)) and side <= len(ascii_uppercase):
@@ -101,6 +103,15 @@ def numbers_of(words: Sequence[str], side: int) -> bytes:
     )
 
 
+def spell_lines(grids: Grids, side: int, alphabet: str | None = None) -> str:
+    """`spell` for each row of an array, a line each."""
+    if not alphabet and side > len(SYMBOLS):
+        return "\n".join(spell(grid.tobytes(), side) for grid in grids)
+    symbols = f".{alphabet or SYMBOLS}".ljust(_LINE_END) + "\n"
+    lines = np.column_stack([grids, np.full(len(grids), _LINE_END, np.uint8)])
+    return lines.tobytes()[:-1].translate(symbols.encode()).decode()
+
+
 def why_unknown(cells: Cells, cell: int, alphabet: str | None) -> str:
     """What is wrong with a cell that has no value."""
     word, side = cells[cell], isqrt(len(cells))
@@ -118,8 +129,7 @@ def why_unknown(cells: Cells, cell: int, alphabet: str | None) -> str:
 
 @cache
 def _table(alphabet: str) -> bytes:
-    if not alphabet.isascii():
-        raise InputError(f"an alphabet is letters and digits, not {alphabet!r}")
+    require(alphabet.isascii(), f"an alphabet is letters and digits, not {alphabet!r}")
     meaning = dict.fromkeys(BLANKS.replace("?", "") + "0", 0)
     for spelling in (alphabet.swapcase(), alphabet):
         meaning |= {symbol: value for value, symbol in enumerate(spelling, 1)}

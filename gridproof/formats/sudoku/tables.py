@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from gridproof.formats.sudoku.entries import TEXT, Entries, Fault, Flush, Reading, Unused
+from gridproof.formats.sudoku.entries import Entries, Fault, Flush, Reading, Unused
 from gridproof.formats.sudoku.fields import fields_of, grids_among
-from gridproof.formats.sudoku.keys import keys_of, normal_name, require_distinct
+from gridproof.formats.sudoku.keys import TEXT, keys_of, normal_name, require_distinct
 from gridproof.formats.sudoku.lines import fast_block, usual_size
 from gridproof.formats.sudoku.records import is_variant, record_entry
 from gridproof.formats.sudoku.text_stream import MAX_RECORD, Block, Head, TextStream, is_chatter, is_comment
@@ -84,7 +84,7 @@ class _Table:
         self._names = list(map(normal_name, next(csv.reader([header], delimiter=delimiter))))
         require_distinct(self._names, "column")
         self._keys = keys_of(tuple(self._names), reading.answers, reading.field)
-        self._may_be_fast = reading.allows_standard and self._names == [*self._keys.puzzles, self._keys.stated]
+        self._may_be_fast = reading.is_standard() and self._names == [*self._keys.puzzles, self._keys.stated]
 
     def read(self, block: Block) -> Entries:
         fast = fast_block(block, self._delimiter) if self._may_be_fast else None

@@ -6,7 +6,8 @@ import os
 import re
 import select
 import stat
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
@@ -33,6 +34,11 @@ def is_chatter(line: str) -> bool:
 def is_comment(line: str) -> bool:
     """Markdown's fences count too, and the hint that Excel puts above a CSV file."""
     return line.lstrip().startswith(("#", "//", "%", "```", "sep=")) and not SHEET_ERROR.match(line)
+
+
+def most_common(sizes: Iterable[int], default: int) -> int:
+    """A damaged line is outvoted by its neighbours."""
+    return next((size for size, _ in Counter(sizes).most_common(1)), default)
 
 
 class Block(NamedTuple):
@@ -76,32 +82,28 @@ class Head(NamedTuple):
 
 
 class TextStream:
-    """`dry` means that the next `read` would wait for the writer. `tidy` rewrites each block's text."""
+    """`dry` means that the next `read` would wait for the writer. `tidy` rewrites each block's text.
+
+    The next `read` gives the text in `unread` first, so a caller that only looked can put it back there.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file: Any = file
-        self._pipe, self._pause, self._put_back = _pipe_of(file), _FIRST_PAUSE, ""
+        self._pipe, self._pause = _pipe_of(file), _FIRST_PAUSE
         self._decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("replace"), True)
         self.tidy: Callable[[str], str] = str
         self.dry = self.at_end = False
         self.start = self._gather()
-        self._undecoded: bytes | None = self.start
+        self.unread = self._decoder.decode(self.start, self.at_end)
 
     @property
     def exhausted(self) -> bool:
-        return self.at_end and not self._put_back and self._undecoded is None
+        return self.at_end and not self.unread
 
     def read(self) -> str:
         """The next piece, which may be empty, with every line ending as a newline."""
-        if self._put_back:
-            text, self._put_back = self._put_back, ""
-            return text
-        data = self._gather() if self._undecoded is None else self._undecoded
-        self._undecoded = None
-        return self._decoder.decode(data, self.at_end)
-
-    def put_back(self, text: str) -> None:
-        self._put_back = text
+        text, self.unread = self.unread, ""
+        return text or self._decoder.decode(self._gather(), self.at_end)
 
     def blocks(self, longest: int = MAX_LINE) -> Iterator[Block]:
         rest = Block(1, "")

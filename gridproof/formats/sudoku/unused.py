@@ -10,19 +10,8 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from gridproof.formats.sudoku.entries import (
-    TEXT,
-    Entries,
-    Entry,
-    FastBlock,
-    Fault,
-    Flush,
-    Found,
-    Reading,
-    Unused,
-    Variant,
-)
-from gridproof.formats.sudoku.keys import PUZZLE_NAMES
+from gridproof.formats.sudoku.entries import Entries, Entry, FastBlock, Fault, Flush, Found, Reading, Unused, Variant
+from gridproof.formats.sudoku.keys import PUZZLE_NAMES, TEXT
 from gridproof.formats.variants.signs import variant_in
 
 LINK = re.compile(r"\b(?:https?://|www\.)(?P<site>[^\s/?#]*)\S*")

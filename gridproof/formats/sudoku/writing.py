@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from typing import IO, Any
 
 import numpy as np
@@ -13,22 +14,29 @@ from numpy.typing import NDArray
 from gridproof.errors import require
 from gridproof.formats.sudoku.entries import Declared
 from gridproof.formats.sudoku.parquet import load_pyarrow
+from gridproof.formats.sudoku.symbols import spell_lines
 from gridproof.processes.signals import uninterrupted
 from gridproof.puzzles.batch import Grids
-from gridproof.puzzles.sudoku import SYMBOLS, Box, spell
+from gridproof.puzzles.sudoku import SYMBOLS, Box
 from gridproof.support.files import PathLike, compression, ending, replacing, require_writable
 
 Columns = dict[str, NDArray[Any]]
 
+_GRIDS = ("puzzle", "solution")
 _ROW_GROUP = 1 << 16
 
 
+@dataclass
 class Writer:
     """What `writing` hands out. `count` puzzles have been written, each of them whole."""
 
-    def __init__(self, file: IO[bytes], box: Box, alphabet: str | None) -> None:
-        self._file, self._box, self._alphabet = file, box, alphabet
-        self.count, self.damaged = 0, False
+    file: IO[bytes]
+    box: Box
+    alphabet: str | None
+    count: int = 0
+    damaged: bool = False
+    #: For the forms that store whole columns.
+    _held: list[Columns] = field(default_factory=list)
 
     def write(self, puzzles: Grids, solutions: Grids | None = None, **columns: Any) -> None:
         """The grids are shaped (n, cells). A column has a value for each puzzle, or one value for all."""
@@ -37,12 +45,12 @@ class Writer:
         grids = {"puzzle": puzzles} if solutions is None else {"puzzle": puzzles, "solution": solutions}
         others = {name: _column(name, values, len(puzzles)) for name, values in columns.items()}
         with self._whole(len(puzzles)):
-            self._add(grids, others)
+            self._add(grids | others)
 
     def write_line(self, puzzle: str) -> None:
         """For a puzzle that is no mere grid, such as a link. The file must be one of lines."""
         with self._whole(1):
-            self._add_lines([puzzle])
+            self._add_line(puzzle)
 
     @contextmanager
     def _whole(self, puzzles: int) -> Iterator[None]:
@@ -54,81 +62,69 @@ class Writer:
     def finish(self) -> None:
         """Write what was held back."""
 
-    def _add(self, grids: Columns, others: Columns) -> None:
-        raise NotImplementedError
+    def _add(self, columns: Columns) -> None:
+        self._held.append({name: array.copy() for name, array in columns.items()})
 
-    def _records(self, grids: Columns, others: Columns) -> dict[str, list[Any]]:
+    def _take_held(self) -> Columns:
+        held, self._held = self._held or [{"puzzle": np.empty((0, self.box.side**2), np.uint8)}], []
+        return {name: np.concatenate([part[name] for part in held]) for name in held[0]}
+
+    def _records(self, columns: Columns) -> dict[str, list[Any]]:
         """A record names its box, so its grids are in the standard symbols."""
-        spelled = {name: spell_all(array, self._box.side) for name, array in grids.items()}
-        boxes = [str(self._box)] * len(grids["puzzle"])
-        return spelled | {"box": boxes} | {name: array.tolist() for name, array in others.items()}
+        grids = {name: spell_lines(columns[name], self.box.side).splitlines() for name in _GRIDS if name in columns}
+        others = {name: array.tolist() for name, array in columns.items() if name not in grids}
+        return grids | {"box": [str(self.box)] * len(grids["puzzle"])} | others
 
-    def _add_lines(self, lines: list[str]) -> None:
-        self._file.write(("\n".join(lines) + "\n").encode())
+    def _add_line(self, text: str) -> None:
+        self.file.write(f"{text}\n".encode())
 
 
 class _Lines(Writer):
-    def _add(self, grids: Columns, others: Columns) -> None:
-        if not self.count and (header := line_header(self._box, self._alphabet)):
-            self._add_lines([header])
-        self._add_lines(spell_all(grids["puzzle"], self._box.side, self._alphabet))
+    def _add(self, columns: Columns) -> None:
+        """A header lets the file be read back without flags, if it would need any."""
+        side, alphabet = self.box.side, self.alphabet
+        if not self.count and (alphabet or self.box not in ((2, 2), (3, 3))):
+            standard = SYMBOLS[:side] if 9 < side <= len(SYMBOLS) else None
+            self._add_line(str(Declared(self.box, alphabet or standard)))
+        self._add_line(spell_lines(columns["puzzle"], side, alphabet))
 
 
 class _Csv(Writer):
-    def _add(self, grids: Columns, others: Columns) -> None:
-        records, text = self._records(grids, others), io.StringIO()
+    def _add(self, columns: Columns) -> None:
+        records, text = self._records(columns), io.StringIO()
         table = csv.writer(text, lineterminator="\n")
         if not self.count:
             table.writerow(records)
         table.writerows(zip(*records.values()))
-        self._file.write(text.getvalue().encode())
+        self.file.write(text.getvalue().encode())
 
 
 class _JsonLines(Writer):
-    def _add(self, grids: Columns, others: Columns) -> None:
-        records = self._records(grids, others)
-        self._add_lines([json.dumps(dict(zip(records, row))) for row in zip(*records.values())])
+    def _add(self, columns: Columns) -> None:
+        records = self._records(columns)
+        self._add_line("\n".join(json.dumps(dict(zip(records, row))) for row in zip(*records.values())))
 
 
-class _Gathering(Writer):
-    """For the forms that store whole columns."""
-
-    def __init__(self, file: IO[bytes], box: Box, alphabet: str | None) -> None:
-        super().__init__(file, box, alphabet)
-        self._held: list[Columns] = []
-
-    def _add(self, grids: Columns, others: Columns) -> None:
-        self._held.append({name: array.copy() for name, array in (grids | others).items()})
-
-    def _gathered(self) -> tuple[Columns, Columns]:
-        held, self._held = self._held or [{"puzzle": np.empty((0, self._box.side**2), np.uint8)}], []
-        others = {name: np.concatenate([part[name] for part in held]) for name in held[0]}
-        grids: Columns = {name: others.pop(name) for name in ("puzzle", "solution") if name in others}
-        return grids, others
-
-
-class _Npy(_Gathering):
+class _Npy(Writer):
     def finish(self) -> None:
-        grids, _ = self._gathered()
-        np.save(self._file, grids["puzzle"], allow_pickle=False)
+        np.save(self.file, self._take_held()["puzzle"], allow_pickle=False)
 
 
-class _Npz(_Gathering):
+class _Npz(Writer):
     def finish(self) -> None:
-        grids, others = self._gathered()
-        arrays: dict[str, Any] = {f"{name}s": array for name, array in grids.items()} | others
-        np.savez_compressed(self._file, box=np.array(self._box), **arrays)
+        arrays: Any = {f"{name}s" if name in _GRIDS else name: array for name, array in self._take_held().items()}
+        np.savez_compressed(self.file, box=np.array(self.box), **arrays)
 
 
-class _Parquet(_Gathering):
-    def __init__(self, file: IO[bytes], box: Box, alphabet: str | None) -> None:
-        super().__init__(file, box, alphabet)
-        self._arrow, self._stored = load_pyarrow(), 0
-        self._groups: Any = None
+@dataclass
+class _Parquet(Writer):
+    _arrow: Any = field(default_factory=load_pyarrow)
+    _groups: Any = None
+    _stored: int = 0
 
-    def _add(self, grids: Columns, others: Columns) -> None:
-        super()._add(grids, others)
-        if self.count + len(grids["puzzle"]) - self._stored >= _ROW_GROUP:
+    def _add(self, columns: Columns) -> None:
+        super()._add(columns)
+        if self.count + len(columns["puzzle"]) - self._stored >= _ROW_GROUP:
             self._store_group()
 
     def finish(self) -> None:
@@ -137,8 +133,8 @@ class _Parquet(_Gathering):
         self._groups.close()
 
     def _store_group(self) -> None:
-        table = self._arrow.table(self._records(*self._gathered()))
-        self._groups = self._groups or self._arrow.parquet.ParquetWriter(self._file, table.schema, compression="zstd")
+        table = self._arrow.table(self._records(self._take_held()))
+        self._groups = self._groups or self._arrow.parquet.ParquetWriter(self.file, table.schema, compression="zstd")
         self._groups.write_table(table)
         self._stored += len(table)
 
@@ -169,22 +165,6 @@ def writing(path: PathLike, box: Box, alphabet: str | None = None) -> Iterator[W
                 with uninterrupted():
                     writer.finish()
                     draft.close()
-
-
-def line_header(box: Box, alphabet: str | None) -> str | None:
-    """The comment that lets a file of lines be read back without flags, if it needs one."""
-    if not alphabet and box in ((2, 2), (3, 3)):
-        return None
-    return str(Declared(box, alphabet or (SYMBOLS[: box.side] if 9 < box.side <= len(SYMBOLS) else None)))
-
-
-def spell_all(grids: Grids, side: int, alphabet: str | None = None) -> list[str]:
-    """`spell` for each row of an array."""
-    if not alphabet and side > len(SYMBOLS):
-        return [spell(grid.tobytes(), side) for grid in grids]
-    symbols = ("." + (alphabet or SYMBOLS)).encode().ljust(256)
-    text, cells = grids.tobytes().translate(symbols).decode(), side * side
-    return [text[start : start + cells] for start in range(0, len(text), cells)]
 
 
 def _column(name: str, values: Any, length: int) -> NDArray[Any]:

@@ -14,9 +14,10 @@ from gridproof.engine.batches import Answers
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import GaveUp, require
 from gridproof.formats.sudoku.answers import ABSENT, EMPTY
-from gridproof.formats.sudoku.batches import BoxShape, ParsedBatch
+from gridproof.formats.sudoku.batches import ParsedBatch
 from gridproof.formats.sudoku.sources import ReadingChoices, name_of, read_batches, readable_batches
 from gridproof.puzzles.batch import Grids
+from gridproof.puzzles.sudoku import BoxShape
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import Result, Status, plural
 from gridproof.sudoku.auditing.canonical import refusal

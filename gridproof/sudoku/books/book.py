@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 from gridproof.engine import stream
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import GaveUp, InputError, lookup_failure, require
-from gridproof.formats.sudoku.batches import BoxShape
 from gridproof.formats.sudoku.sources import ReadingChoices, name_of, readable_batches
 from gridproof.pictures.pages import PAPERS, Paper
-from gridproof.puzzles.sudoku import Sudoku
+from gridproof.puzzles.sudoku import BoxShape, Sudoku
 from gridproof.result import Result, Status, plural
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.support.files import PathLike, replacing, require_apart, require_writable

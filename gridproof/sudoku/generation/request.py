@@ -4,16 +4,13 @@ import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple, Self, TypedDict
+from typing import NamedTuple, Self, TypedDict
 
 from gridproof.errors import InputError, lookup_failure, require, require_whole
-from gridproof.puzzles.sudoku import Box
+from gridproof.puzzles.sudoku import Box, BoxShape
 from gridproof.sudoku.generation import patterns
 from gridproof.sudoku.generation.spans import Span, SpanLike, clue_span, rating_span
 from gridproof.sudoku.rating import DIFFICULTIES
-
-if TYPE_CHECKING:
-    from gridproof.formats.sudoku.batches import BoxShape
 
 #: Where each symmetry takes a cell, when `last` is the number of the last row.
 SYMMETRIES: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
@@ -36,7 +33,7 @@ _RATINGS = dict(zip(DIFFICULTIES, [(0, 23), (17, 34), (25, 54), (40, 93)]))
 class RequestKeywords(TypedDict, total=False):
     """The keywords that say which puzzles are wanted; docs/generating.md describes them."""
 
-    box: "BoxShape | None"
+    box: BoxShape | None
     seed: int | None
     symmetry: str
     clues: SpanLike | None

@@ -14,10 +14,11 @@ from gridproof.engine.batches import Answers
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import GaveUp
 from gridproof.formats.sudoku.answers import ABSENT, EMPTY
-from gridproof.formats.sudoku.batches import BoxShape, ParsedBatch
+from gridproof.formats.sudoku.batches import ParsedBatch
 from gridproof.formats.sudoku.sources import ReadingChoices
 from gridproof.formats.sudoku.symbols import OFFSET_ADVICE
 from gridproof.puzzles.batch import Grids
+from gridproof.puzzles.sudoku import BoxShape
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import plural
 from gridproof.sudoku.rating import DIFFICULTIES
