@@ -93,7 +93,7 @@ families = {
     "Sudoku, first 20 of top1465": [partial(sudoku, each) for each in classics],
     "killer, 5 generated": [partial(killer, each) for each in killers],
     "Futoshiki 9x9, 5": [partial(futoshiki, gp.solve(each).solution, seed) for seed, each in enumerate(classics[:5])],
-    "queens 8 to 20": [partial(queens, side) for side in range(8, 21, 4)],
+    "queens 8 to 12": [partial(queens, side) for side in range(8, 13)],
 }
 heading("models", "solver", "gridproof, ms each", "CPMpy, ms each", "ratio")
 for backend, (name, problems) in product(SOLVERS, families.items()):

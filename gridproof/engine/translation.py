@@ -1,6 +1,8 @@
 """From a puzzle to a model and back. Built-in backends and exported files both go this way."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from gridproof.engine.plan import Encoding
 from gridproof.errors import WrongAnswer
@@ -11,7 +13,8 @@ from gridproof.puzzles.puzzle import Puzzle
 
 
 def translate(puzzle: Puzzle, encoding: Encoding) -> Cnf | Cp:
-    model = encoding.encoder.encode(puzzle, encoding.variant)
+    with _without_collecting():
+        model = encoding.encoder.encode(puzzle, encoding.variant)
     if (target := puzzle.objective_target) is None:
         return model
     if isinstance(model, Cnf):
@@ -19,6 +22,18 @@ def translate(puzzle: Puzzle, encoding: Encoding) -> Cnf | Cp:
     model.linear.append(Linear(model.objective or {}, target - model.offset, target - model.offset))
     model.objective = None
     return model
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Clauses form no cycles, and searching so many new lists for cycles would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def written_in(puzzle: Puzzle, choices: Iterable[tuple[int, int]]) -> bytes:

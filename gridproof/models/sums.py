@@ -24,12 +24,12 @@ class Unary(NamedTuple):
             return Unary(values, self.reaches)
         return Unary(values[::-1], [-literal for literal in reversed(self.reaches)])
 
-    def below(self, place: int) -> list[int]:
-        """Literals, one of which holds if the number is less than `values[place]`."""
-        return [-self.reaches[place - 1]] if place else []
+    def below(self) -> list[list[int]]:
+        """For each value: no literal, or one that holds if the number is less."""
+        return [[], *([-literal] for literal in self.reaches)]
 
-    def above(self, place: int) -> list[int]:
-        return list(self.reaches[place : place + 1])
+    def above(self) -> list[list[int]]:
+        return [*([literal] for literal in self.reaches), []]
 
 
 def sum_between(cnf: Cnf, numbers: Sequence[Unary], low: int, high: int) -> None:
@@ -91,17 +91,20 @@ def _partial_sum(cnf: Cnf, numbers: Sequence[Unary], low: int, high: int, is_one
         return Unary([low], [])
     total = Unary(sorted(values), [cnf.new() for _ in range(len(values) - 1)])
     cnf.clauses += ([lower, -higher] for lower, higher in pairwise(total.reaches))
-    place_of = {value: place for place, value in enumerate(total.values)}
-    for i, (a, span) in enumerate(zip(left.values, spans)):
+    # The clauses say: each addend is less than its value, or the total is not less than their sum; and so for more.
+    not_below = dict(zip(total.values[1:], total.reaches))
+    not_above = {} if is_one_sided else {value: -literal for value, literal in zip(total.values, total.reaches)}
+    right_below, right_above, clauses = right.below(), right.above(), cnf.clauses
+    for a, less, more, span in zip(left.values, left.below(), left.above(), spans):
         if span.start and not is_one_sided:
-            cnf.clauses.append(left.above(i) + right.above(span.start - 1))
+            clauses.append(more + right_above[span.start - 1])
         for j in span:
-            place = place_of[a + right.values[j]]
-            cnf.clauses += ([*left.below(i), *right.below(j), -literal] for literal in total.below(place))
-            if not is_one_sided:
-                cnf.clauses += ([*left.above(i), *right.above(j), -literal] for literal in total.above(place))
+            if (value := a + right.values[j]) in not_below:
+                clauses.append([*less, *right_below[j], not_below[value]])
+            if value in not_above:
+                clauses.append([*more, *right_above[j], not_above[value]])
         if span.stop < len(right.values):
-            cnf.clauses.append(left.below(i) + right.below(span.stop))
+            clauses.append(less + right_below[span.stop])
     return total
 
 

@@ -183,8 +183,8 @@ class Clauses:
         elif variable not in self._numbers:
             number = self._numbers[variable] = Unary(values, [self.cnf.new() for _ in values[1:]])
             self._definitions += ([lower, -higher] for lower, higher in pairwise(number.reaches))
-            for place, holds in enumerate(literals):
-                otherwise = number.below(place) + number.above(place)
+            for holds, less, more in zip(literals, number.below(), number.above()):
+                otherwise = less + more
                 self._definitions += ([holds, *otherwise], *([-holds, -literal] for literal in otherwise))
         return self._numbers[variable]
 
