@@ -64,6 +64,17 @@ class EngineSession(Session):
     def proof(self) -> Iterable[str]:
         return [*(self._solver.get_proof() or []), "0"]  # trivial proofs can lack the empty clause
 
+    def proof_bytes(self) -> bytes:
+        """CaDiCaL's proof is binary, and python-sat takes longer to turn it into text than the solve took."""
+        engine = self._solver.solver
+        if not hasattr(engine, "cadical"):
+            return super().proof_bytes()
+        from pysat.solvers import pysolvers
+
+        pysolvers.flushpr(engine.prfp)
+        engine.prfile.seek(0)
+        return bytes(engine.prfile.read())
+
     def statistics(self) -> Mapping[str, float]:
         try:
             return dict(self._solver.accum_stats())

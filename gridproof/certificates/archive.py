@@ -12,18 +12,30 @@ from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from gridproof.certificates.check.claim import Claim, Refused, demand
+from gridproof.certificates.check import formulas
+from gridproof.certificates.check.checking import has_objective
+from gridproof.certificates.check.claim import Claim, Proof, Refused, demand
 from gridproof.certificates.members import Member, listed, refusing_damage, salvaged
 from gridproof.errors import GaveUp, require
 from gridproof.processes.signals import uninterrupted
 from gridproof.support.files import PathLike, blaming
 from gridproof.support.stored import parse_json, require_keys
 
-FORMAT, VERSION = "gridproof-certificate", 2
+FORMAT, VERSION = "gridproof-certificate", 3
 MAX_UNPACKED, MAX_MEMBER, MAX_JSON = 4 << 30, 1 << 30, 16 << 20
-DRAFT = ".part"
+DRAFT, DRAT_FILE = ".part", "proof.drat"
 _MANIFEST = "certificate.json"
 _MANIFEST_ROOM = 100
+
+
+def version_for(claim: Claim) -> int:
+    """The oldest format that can hold a claim. A reader of version 1 ignores what it does not know."""
+    formula = formulas.writer_version(claim.puzzle)
+    says_more = (claim.count, claim.candidates, claim.alternatives) != (None, None, None) or len(claim.witnesses) > 2
+    lacks_its_bound = claim.upper_bound is None and has_objective(claim.puzzle)
+    if says_more or (claim.proof == Proof.DRAT and (formula == 3 or lacks_its_bound)):
+        return 3
+    return 1 if formula == 1 and claim.proof not in (Proof.THEOREM, Proof.WEIGHTS) else 2
 
 
 class Writer:
@@ -49,7 +61,7 @@ class Writer:
                 self._archive.write(file, f"{number}/{file.name}")
             self._archive.writestr(f"{number}/claim.json", text)  # last, so that a whole one has its whole proof
             self._file.flush()
-            self.claims, self._version, self._unpacked = number, max(self._version, claim.version), unpacked
+            self.claims, self._version, self._unpacked = number, max(self._version, version_for(claim)), unpacked
 
     def close(self) -> None:
         with self._file, self._archive:
@@ -115,7 +127,7 @@ class Reader:
 
     def claim(self, number: int) -> Claim:
         claim = Claim.from_stored(self._json(f"{number}/claim.json"))
-        demand(claim.version <= self.version, f"a certificate of version {self.version} cannot hold it")
+        demand(version_for(claim) <= self.version, f"a certificate of version {self.version} cannot hold it")
         return claim
 
     def read(self, name: str, limit: int | None = None) -> bytes:

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gridproof.certificates import archive
-from gridproof.certificates.check.checking import DRAT_FILE, check, trusted
-from gridproof.certificates.check.claim import Claim, Proof, Refused
-from gridproof.certificates.check.formulas import counterexample
-from gridproof.engine.options import Options
-from gridproof.errors import GaveUp, Interrupted
-from gridproof.formats.dimacs import cnf_lines
+from gridproof.certificates.check.checking import check, trusted
+from gridproof.certificates.check.claim import Refused
+from gridproof.errors import GaveUp, Interrupted, require_seconds, require_whole
 from gridproof.processes import pool
 from gridproof.processes.messages import Send
-from gridproof.processes.process import Call, Stopped
+from gridproof.processes.process import Call, Limits, Stopped
+from gridproof.processes.resources import MAX_JOBS, free_memory, usable_cores
 from gridproof.result import Result
-from gridproof.support.files import PathLike, make_folder, replacing
+from gridproof.support.files import PathLike, make_folder
+
+if TYPE_CHECKING:
+    from gridproof.certificates.check.lrat import Lists, Refutation
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,28 @@ class Verdict:
     proof: str | None = None
     trusted: str | None = None
     reason: str | None = None
+    candidates: tuple[tuple[int, ...], ...] | None = None
+    minimal: bool = False
+
+    @property
+    def statement(self) -> str:
+        """What is proved, in words."""
+        assert self.claim is not None
+        facts = [str(self.claim)]
+        if self.candidates is not None:
+            facts.append(f"with exactly {sum(map(len, self.candidates))} candidates")
+        if self.minimal:
+            facts.append("minimal")
+        return f"{self.claim.puzzle.title}: {', '.join(facts)}"
 
     def to_json(self) -> dict[str, Any]:
         claim = {} if self.claim is None else self.claim.to_json()
         for unknown in ("backend", "encoding", "seconds", "stopped", "notes"):
             claim.pop(unknown, None)
+        if self.candidates is not None:
+            claim |= {"candidates": list(map(list, self.candidates)), "complete": True}
+        if self.minimal:
+            claim["minimal"] = True
         return {"valid": self.valid, **claim, "proof": self.proof, "trusted": self.trusted, "reason": self.reason}
 
     def __bool__(self) -> bool:
@@ -41,8 +58,7 @@ class Verdict:
     def lines(self) -> list[str]:
         if not self.valid:
             return [f"refused: {self.reason}"]
-        assert self.claim is not None
-        return [f"valid: {self.claim.puzzle.title}: {self.claim}", f"  proof: {self.proof}; trusted: {self.trusted}"]
+        return [f"valid: {self.statement}", f"  proof: {self.proof}; trusted: {self.trusted}"]
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
@@ -73,16 +89,16 @@ def verify(
 ) -> Verdicts:
     """Check a certificate without running a solver.
 
-    With `extract`, each DRAT proof and its rebuilt formula are also written to that folder as N.drat and N.cnf.
+    With `extract`, each valid claim N goes to that folder as N.json, and its refutation as N.cnf, N.lrat and N.drat.
     A limit raises `GaveUp`, and Ctrl-C `Interrupted`. Their `result` has the verdicts reached, then a refusal.
     """
-    options, verdicts = Options(timeout=timeout, memory=memory, jobs=jobs, progress=progress), list[Verdict]()
+    verdicts: list[Verdict] = []
 
     def unfinished(why: str) -> Verdicts:
         return Verdicts([*verdicts, Verdict(False, reason=f"claim {len(verdicts) + 1} was not checked: {why}")])
 
     try:
-        verify_each(certificate, extract, options, verdicts.append)
+        verify_each(certificate, extract, verdicts.append, progress, timeout=timeout, memory=memory, jobs=jobs)
     except GaveUp as limit:
         limit.result = unfinished("a limit was reached")
         raise
@@ -91,8 +107,20 @@ def verify(
     return Verdicts(verdicts)
 
 
-def verify_each(path: PathLike, extract: PathLike | None, options: Options, take: Callable[[Verdict], None]) -> None:
+def verify_each(
+    path: PathLike,
+    extract: PathLike | None,
+    take: Callable[[Verdict], None],
+    progress: Callable[[str], None] | None,
+    *,
+    timeout: float | None,
+    memory: int | None,
+    jobs: int | None,
+) -> None:
     """Hand over each verdict as soon as it is reached."""
+    require_seconds("timeout", timeout)
+    require_whole("memory", memory, 1)
+    require_whole("jobs", jobs, 1, MAX_JOBS)
     reached = 0
 
     def receive(message: object) -> None:
@@ -100,11 +128,15 @@ def verify_each(path: PathLike, extract: PathLike | None, options: Options, take
         if isinstance(message, Verdict):
             reached += 1
             take(message)
-        elif options.progress:
-            options.progress(f"checking claim {reached + 1:,}")
+        elif progress:
+            progress(f"checking claim {reached + 1:,}")
 
     try:
-        pool.run(Call(_verify_all, (path, extract, options.jobs)), options.limits, receive)
+        pool.run(
+            Call(_verify_all, (path, extract, jobs or usable_cores())),
+            Limits(timeout, memory or free_memory()),
+            receive,
+        )
     except Stopped as stop:
         rest = f" past claim {reached:,}" if reached else ""
         raise GaveUp(f"{path} was not verified{rest}: {stop.reason.phrase}") from None
@@ -120,23 +152,38 @@ def _verify_all(path: PathLike, extract: PathLike | None, threads: int, send: Se
 
 
 def _verdict(reader: archive.Reader, number: int, extract: PathLike | None, threads: int) -> Verdict:
-    claim = None
+    claim, refuted = None, []
+
+    def stored(name: str) -> bytes:
+        return reader.read(f"{number}/{name}")
+
+    def refute(formula: "Lists") -> "Refutation":
+        from gridproof.certificates.drat import with_hints
+
+        refuted.append((formula, refutation := with_hints(formula, stored(archive.DRAT_FILE))))
+        return refutation
+
     try:
-        claim = reader.claim(number)
-        check(claim, lambda name: reader.read(f"{number}/{name}"), threads)
+        check(claim := reader.claim(number), stored, refute, threads)
     except Refused as refusal:
         stated = None if claim is None else Result(claim.puzzle, claim.status).with_score_bound(claim.upper_bound)
         return Verdict(False, stated, reason=f"claim {number}: {refusal}")
-    if extract is not None and claim.proof == Proof.DRAT:
-        _extract(claim, reader.read(f"{number}/{DRAT_FILE}"), make_folder(extract) / str(number))
-    proved = Result(claim.puzzle, claim.status, claim.witnesses, evidence="certified").with_score_bound(
-        claim.upper_bound
+    proved = Result(
+        claim.puzzle, claim.status, claim.witnesses, None, claim.count, claim.complete, evidence="certified"
     )
-    return Verdict(True, proved, claim.proof, trusted(claim.proof))
+    verdict = Verdict(
+        True,
+        proved.with_score_bound(claim.upper_bound),
+        claim.proof,
+        trusted(claim),
+        candidates=claim.candidates,
+        minimal=claim.alternatives is not None,
+    )
+    if extract is not None:
+        from gridproof.certificates import extracting
 
-
-def _extract(claim: Claim, proof: bytes, stem: Path) -> None:
-    with replacing(stem.with_suffix(".cnf")) as file:
-        file.writelines(cnf_lines(counterexample(claim)))
-    with replacing(stem.with_suffix(".drat"), "wb") as file:
-        file.write(proof)
+        stem = make_folder(extract) / str(number)
+        extracting.write_claim(claim, verdict.statement, stem)
+        for formula, refutation in refuted:
+            extracting.write_refutation(claim, verdict.statement, formula, refutation, stem)
+    return verdict

@@ -47,7 +47,7 @@ def proof_verdict(result: Result[Any], plan: Plan, options: Options) -> dict[str
 
 
 def _check(result: Result[Any], plan: Plan, prover: SatBackend, seed: int | None, send: Send) -> None:
-    from gridproof.certificates.check import drat  # it loads NumPy
+    from gridproof.certificates import drat  # it loads NumPy
 
     formula = _refuted(result, plan)
     with search.opened(prover, formula, Run(seed=seed), proof=True) as session:

@@ -10,13 +10,14 @@ from gridproof.engine.follow_up import FollowUp
 from gridproof.engine.options import Options, SolverChoices
 from gridproof.engine.plan import Plan
 from gridproof.engine.translation import translate, written_in
-from gridproof.errors import WrongAnswer, require
+from gridproof.errors import Interrupted, Stop, WrongAnswer, require
 from gridproof.models.cnf import Cnf
 from gridproof.processes.messages import Send
 from gridproof.processes.process import Call
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.result import Result, Status
 from gridproof.sudoku.clues import value_of
+from gridproof.support.files import PathLike, require_writable
 
 
 @dataclass(frozen=True)
@@ -62,16 +63,20 @@ class Candidates:
         return self.puzzle._repr_png_()
 
 
-def candidates(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Candidates:
+def candidates(puzzle: Sudoku, *, certificate: PathLike | None = None, **choices: Unpack[SolverChoices]) -> Candidates:
     """Ctrl-C raises `Interrupted`, which holds the digits so far."""
     require(isinstance(puzzle, Sudoku), "candidates takes a Sudoku; for text use read_sudoku")
     options = Options.of(choices, SolverChoices)
+    if certificate is not None:
+        require_writable(certificate)
+    solutions: list[bytes] = []
     follow_up, seen = FollowUp(puzzle, options.plan(puzzle), options), [set[int]() for _ in puzzle.cells]
 
     def admit(solution: object) -> None:
         if isinstance(solution, bytes):
             for fault in puzzle.violations(solution):
                 raise WrongAnswer(fault)
+            solutions.append(solution)
             for digits, digit in zip(seen, solution):
                 digits.add(digit)
 
@@ -87,6 +92,14 @@ def candidates(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Candidates:
                 follow_up.run(plan, Call(_new_solutions, (puzzle, plan, options.seed)), admit)
             else:
                 _cell_by_cell(follow_up, seen, admit)
+    if certificate is not None:
+        from gridproof.sudoku.certifying import certify_candidates  # it loads NumPy
+
+        try:
+            follow_up.result = certify_candidates(follow_up.result, solutions, options, certificate)
+        except KeyboardInterrupt:
+            follow_up.result = replace(follow_up.result, stopped=Stop.INTERRUPT.value).with_caveat("not certified")
+            raise Interrupted(so_far()) from None
     return so_far()
 
 

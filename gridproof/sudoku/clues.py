@@ -1,9 +1,9 @@
 """A given or a cell's pencil marks, as `explain` and `spare` report them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
+from gridproof.certificates.check.clues import without_each_clue
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.layout import Cell
 from gridproof.puzzles.variants.rule import Rule
@@ -58,12 +58,5 @@ def value_of(puzzle: Sudoku, digit: int) -> int:
 
 def without_each(puzzle: Sudoku) -> Iterator[tuple[CellClue | Rule, Sudoku]]:
     """Each given, each cell's pencil marks and each rule, with the puzzle that is left without it."""
-    for cell, given in enumerate(puzzle.cells):
-        if given:
-            cells = puzzle.cells[:cell] + b"\0" + puzzle.cells[cell + 1 :]
-            yield clue_at(puzzle, cell, given), replace(puzzle, cells=cells)
-        if puzzle.marks and len(puzzle.marks[cell]) < puzzle.side:
-            marks = (*puzzle.marks[:cell], frozenset(range(1, puzzle.side + 1)), *puzzle.marks[cell + 1 :])
-            yield clue_at(puzzle, cell, 0), replace(puzzle, marks=marks)
-    for place, rule in enumerate(puzzle.rules):
-        yield rule, replace(puzzle, rules=puzzle.rules[:place] + puzzle.rules[place + 1 :])
+    for clue, rest in without_each_clue(puzzle):
+        yield clue if isinstance(clue, Rule) else clue_at(puzzle, *clue), rest

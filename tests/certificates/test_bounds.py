@@ -104,7 +104,7 @@ def stored(board, unit, places, rings):
 
 def verdict(board, data):
     try:
-        return weights.upper_bound(board, lambda name: data, 1)
+        return weights.upper_bound(board, lambda name: data)
     except Refused:
         return None
 

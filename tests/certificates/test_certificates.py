@@ -94,7 +94,8 @@ def test_a_changed_claim_board_or_witness_is_refused(certify, backend):
         with_claim(path, proof="clash", upper_bound=None, status="impossible", witnesses=[])
     )
     assert "does not fit" in reason(with_claim(path, proof="witness"))
-    assert "does not fit" in reason(with_claim(path, upper_bound=None, status="feasible"))
+    assert "does not fit" in reason(with_claim(path, proof="sweep", upper_bound=None, status="feasible"))
+    assert "cannot hold it" in reason(with_claim(path, proof="drat", upper_bound=None, status="feasible"))
 
 
 def test_one_chain_serves_for_both_only_on_an_empty_board(certify):
@@ -106,7 +107,7 @@ def test_one_chain_serves_for_both_only_on_an_empty_board(certify):
 def test_a_changed_sudoku_claim_is_refused(certify):
     path = certify(read_sudoku(SIX_SOLUTIONS))
     first = list(verify(path)[0].claim.found[0])
-    assert "shows only solved" in reason(with_claim(path, witnesses=[first, first]))
+    assert "a witness twice" in reason(with_claim(path, witnesses=[first, first]))
     assert "shows only solved" in reason(with_claim(path, witnesses=[first], status="unique"))
     assert "shows only unknown" in reason(with_claim(path, witnesses=[], status="impossible"))
     assert "nothing of this sudoku" in reason(with_claim(path, proof="counting"))
@@ -150,8 +151,8 @@ def test_a_later_version_is_named(certify):
         )
 
 
-def test_counts_and_broken_symmetry_are_not_certified(certify):
-    for choices in ({"count": True}, {"encoding": "mirrored"}):
+def test_what_rests_on_symmetry_is_not_certified(certify):
+    for choices in ({"count": True, "distinct": True}, {"encoding": "mirrored"}):
         with pytest.raises(InputError, match="certif"):
             certify(Diagonals.empty(5), **choices)
 
@@ -178,7 +179,8 @@ def test_version_1_still_verifies_and_its_formula_is_frozen():
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        (b'"status"', b'"count":"999","status"', "unknown key 'count'"),
+        (b'"status"', b'"count":"1","complete":false,"status"', "version 2 cannot hold it"),
+        (b'"status"', b'"complete":true,"status"', "unknown key 'complete'"),
         (b'"target"', b'"wrap":true,"target"', "unknown key 'wrap'"),
         (b'"status"', b'"upper_bound":3,"status"', "'upper_bound' comes twice"),
         (b',"target":null', b"", "malformed"),

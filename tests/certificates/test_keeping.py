@@ -57,7 +57,7 @@ def test_ctrl_c_on_verify_keeps_the_verdicts_reached(tmp_path, monkeypatch, cli)
     list(solve_many([PUZZLE] * 5, certificate=tmp_path / "proof.zip"))
     original = verifying.verify_each
 
-    def interrupted(path, extract, options, take):
+    def interrupted(path, extract, take, progress, **limits):
         taken = []
 
         def take_two(verdict):
@@ -65,7 +65,7 @@ def test_ctrl_c_on_verify_keeps_the_verdicts_reached(tmp_path, monkeypatch, cli)
             if len(taken) == 2:
                 raise KeyboardInterrupt
 
-        original(path, extract, options, take_two)
+        original(path, extract, take_two, progress, **limits)
 
     monkeypatch.setattr(verifying, "verify_each", interrupted)
     with pytest.raises(Interrupted) as interruption:

@@ -1,4 +1,4 @@
-"""The DRAT checker, the diagram checker and the certifying formula, against definitions written out slowly."""
+"""The diagram checker and the formula of version 1, against definitions written out slowly."""
 
 import random
 from itertools import product
@@ -11,163 +11,16 @@ from pysat.solvers import Solver
 from support import all_layouts, all_solutions, boards, size, small_sudokus
 
 from gridproof import Diagonals, Status, Sudoku
-from gridproof.certificates.check import diagrams, drat
+from gridproof.certificates.check import diagrams
 from gridproof.certificates.check.board import counting_bound
 from gridproof.certificates.check.claim import Claim, Proof, Refused
 from gridproof.certificates.check.formula_v1 import counterexample
-from gridproof.certificates.check.steps import read_steps
 from gridproof.contracts import Run
-from gridproof.models.cnf import Cnf
-
-ALL_FOUR = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
-
-
-def refutes(clauses, proof):
-    try:
-        drat.check(Cnf(clauses=clauses), proof.encode())
-    except Refused:
-        return False
-    return True
 
 
 def satisfiable(clauses):
     with Solver(bootstrap_with=clauses) as solver:
         return solver.solve()
-
-
-def conflicts(clauses, true):
-    """Unit propagation, which adds to `true`."""
-    while not any(-literal in true for literal in true):
-        rests = [
-            {literal for literal in clause if -literal not in true} for clause in clauses if true.isdisjoint(clause)
-        ]
-        if set() in rests:
-            break
-        if not (units := [rest for rest in rests if len(rest) == 1]):
-            return False
-        true.update(*units)
-    return True
-
-
-def refutes_slowly(clauses, steps):
-    clauses, fixed = [sorted(clause) for clause in clauses], set()
-    for deletion, lemma in steps:
-        if conflicts(clauses, fixed):
-            return True
-        if deletion:
-            if sorted(lemma) in clauses:
-                clauses.remove(sorted(lemma))
-            continue
-        denied = fixed | {-literal for literal in lemma}
-        partners = [clause for clause in (*clauses, *([literal] for literal in fixed)) if lemma and -lemma[0] in clause]
-        resolvents = (denied | {-literal for literal in clause if literal != -lemma[0]} for clause in partners)
-        if not conflicts(clauses, set(denied)) and not (lemma and all(conflicts(clauses, each) for each in resolvents)):
-            return False
-        clauses.append(sorted(lemma))
-    return conflicts(clauses, fixed)
-
-
-def test_random_proofs_get_the_verdict_of_the_definition():
-    draw, verdicts = random.Random(0), []
-
-    def clause(length, variables):
-        return [draw.choice((-1, 1)) * draw.randint(1, variables) for _ in range(length)]
-
-    for _ in range(4000):
-        clauses = [clause(draw.choice((2, 3, 3, 3, 4)), 5) for _ in range(draw.randint(8, 22))]
-        steps = [
-            (True, draw.choice(clauses)[::-1]) if draw.random() < 0.3 else (False, clause(draw.randint(1, 3), 6))
-            for _ in range(8)
-        ]
-        text = "".join(f"{'d ' * deletion}{' '.join(map(str, lemma))} 0\n" for deletion, lemma in steps)
-        verdicts.append(refutes(clauses, text))
-        assert verdicts[-1] == refutes_slowly(clauses, steps), (clauses, text)
-        assert not (verdicts[-1] and satisfiable(clauses))
-    assert 400 < sum(verdicts) < 3600
-
-
-@pytest.mark.parametrize(
-    ("proof", "verdict"),
-    [
-        ("1 0\n0\n", True),
-        ("1 0", True),
-        ("\r\n 1\t0\r\n", True),
-        ("3 0\n1 -3 0\n", True),
-        ("", False),
-        ("0\n", False),
-        ("d 1 2 0\n1 0\n0\n", False),
-        ("1 2 0\nd 2 1 0\n1 0\n", True),
-        ("1 2 0\nd 2 1 0\nd 1 2 0\n1 0\n", False),
-        ("10000000 0\n1 0\n", True),
-        ("9 90 0 1 0", True),
-    ]
-    + [
-        (f"{junk}\n1 0\n", False)
-        for junk in (
-            "x",
-            "!",
-            "/",
-            ":",
-            "--3 0",
-            "- 3 0",
-            "-0",
-            "3-4 0",
-            "3 d 0",
-            "3d 0",
-            "-d3 0",
-            "10000001 0",
-            "9" * 30 + " 0",
-        )
-    ]
-    + [("1 0 2", False)],
-)
-def test_drat_text(proof, verdict):
-    assert refutes(ALL_FOUR, proof) == verdict
-
-
-def test_a_proof_that_stops_early_is_told_from_a_wrong_one():
-    for proof, reason in ((b"", "ends before"), (b"0", "step 1 of the proof does not follow")):
-        with pytest.raises(Refused, match=reason):
-            drat.check(Cnf(clauses=ALL_FOUR), proof)
-
-
-def test_the_densest_text_fits_the_parser():
-    assert len(read_steps(b"0 0 0 0").deletions) == len(read_steps(b"a\0" * 4).deletions) == 4
-
-
-def test_an_index_out_of_bounds_is_a_refusal(monkeypatch):
-    before = drat._State.before
-    monkeypatch.setattr(drat._State, "before", lambda steps: before(steps)._replace(true=np.zeros(1, np.bool_)))
-    with pytest.raises(Refused, match="out of range"):
-        drat.check(Cnf(clauses=ALL_FOUR), b"1 0\n")
-
-
-def test_random_bytes_never_refute_a_satisfiable_formula():
-    draw = random.Random(0)
-    assert not any(
-        refutes(ALL_FOUR[:3], "".join(draw.choices("0123 \n-d\0", k=draw.randrange(40)))) for _ in range(3000)
-    )
-
-
-def test_verdicts_agree_with_dratify():
-    dratify = pytest.importorskip("dratify")
-    cnf = counterexample(Claim(Diagonals.empty(5), Status.OPTIMAL, (), 16, Proof.DRAT))
-    with Solver(name="glucose4", bootstrap_with=cnf.clauses, with_proof=True) as solver:
-        assert not solver.solve()
-        lines = [line for line in solver.get_proof() if not line.startswith("d")]
-    formula = dratify.parse_dimacs(
-        f"p cnf {cnf.variables} {len(cnf.clauses)}\n"
-        + "".join(f"{' '.join(map(str, clause))} 0\n" for clause in cnf.clauses)
-    )
-    proofs = [
-        lines,
-        ["0"],
-        [*lines[: len(lines) // 2], "0"],
-        *(lines[:at] + lines[at + 1 :] for at in range(0, len(lines) - 1, 3)),
-    ]
-    ours = [refutes(cnf.clauses, "\n".join(proof)) for proof in proofs]
-    assert ours == [dratify.check_proof(formula, "\n".join(proof) + "\n").ok for proof in proofs]
-    assert ours[:3] == [True, False, False]
 
 
 @given(boards(3, 4))

@@ -8,7 +8,7 @@ from gridproof.errors import GridproofError, InputError
 from gridproof.puzzles.kinds import from_stored, to_stored
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.result import Status
-from gridproof.support.stored import require_keys
+from gridproof.support.stored import require_keys, require_same
 
 
 class Refused(GridproofError):
@@ -28,53 +28,77 @@ class Proof(StrEnum):
     WEIGHTS = "weights"
     SWEEP = "sweep"
     DRAT = "drat"
+    RECOUNT = "recount"
 
 
-#: A reader of version 1 ignores what it does not know, so it must never be handed more than this.
-_VERSION_1_KINDS = ("diagonals", "sudoku")
-_VERSION_1_PROOFS = (Proof.WITNESS, Proof.CLASH, Proof.COUNTING, Proof.SWEEP, Proof.DRAT)
+_KEYS = ("instance", "status", "witnesses", "upper_bound", "proof")
+_KEYS_OF_VERSION_3 = ("count", "complete", "candidates", "minimal", "alternatives")
 
 
 @dataclass(frozen=True)
 class Claim:
-    """With an objective, the proof shows `upper_bound`; without, that there is no solution but the witnesses."""
+    """The `witnesses` are solutions, and none has a value above `upper_bound`. It may claim one more thing:
+
+    - a `count`, which is exact if `complete` and otherwise a lower bound;
+    - the `candidates`, which are all the digits that each cell of a Sudoku has in some solution;
+    - that it is minimal, by `alternatives`: for each clue, what becomes a solution without it.
+    """
 
     puzzle: Puzzle
     status: Status
     witnesses: tuple[bytes, ...]
     upper_bound: int | None
     proof: Proof
+    count: int | None = None
+    complete: bool = False
+    candidates: tuple[tuple[int, ...], ...] | None = None
+    alternatives: tuple[bytes | None, ...] | None = None
 
     @property
-    def version(self) -> int:
-        """The oldest format that can hold it."""
-        plain = self.puzzle.kind in _VERSION_1_KINDS and not self.puzzle.extra_rules
-        return 1 if plain and self.proof in _VERSION_1_PROOFS else 2
+    def choices_shown(self) -> set[tuple[int, int]]:
+        """Each (cell, value) that some witness has."""
+        return {choice for witness in self.witnesses for choice in enumerate(witness)}
 
     def to_stored(self) -> dict[str, Any]:
-        return {
+        fields = {
             "instance": to_stored(self.puzzle),
             "status": str(self.status),
-            "witnesses": [list(witness) for witness in self.witnesses],
+            "witnesses": list(map(list, self.witnesses)),
             "upper_bound": self.upper_bound,
             "proof": str(self.proof),
         }
+        if self.count is not None:
+            return fields | {"count": str(self.count), "complete": self.complete}
+        if self.candidates is not None:
+            return fields | {"candidates": list(map(list, self.candidates)), "complete": True}
+        if self.alternatives is not None:
+            alternatives = [None if each is None else list(each) for each in self.alternatives]
+            return fields | {"minimal": True, "alternatives": alternatives}
+        return fields
 
     @classmethod
     def from_stored(cls, fields: Any) -> Self:
+        """Whatever would not be written again as it stands is refused, so nothing in the file goes unchecked."""
         try:
-            require_keys(fields, ("instance", "status", "witnesses", "upper_bound", "proof"), "it")
-            witnesses, bound = fields["witnesses"], fields["upper_bound"]
-            well_formed = isinstance(witnesses, list) and len(witnesses) <= 2 and all(map(_is_integers, witnesses))
-            demand(well_formed, "its witnesses are malformed")
+            require_keys(fields, _KEYS, "it", optional=_KEYS_OF_VERSION_3)
+            bound, more = fields["upper_bound"], dict[str, Any]()
             demand(bound is None or (type(bound) is int and bound >= 0), "its bound is malformed")
-            puzzle, status = from_stored(fields["instance"]), Status(fields["status"])
-            return cls(puzzle, status, tuple(map(bytes, witnesses)), bound, Proof(fields["proof"]))
+            if "count" in fields:
+                more = {"count": int(fields["count"]), "complete": fields.get("complete") is True}
+            elif "candidates" in fields:
+                more = {"candidates": tuple(tuple(_values(each)) for each in fields["candidates"])}
+            elif "minimal" in fields:
+                demand("alternatives" in fields, "it claims to be minimal, but gives no alternatives")
+                more = {"alternatives": tuple(each and _values(each) for each in fields["alternatives"])}
+            puzzle, witnesses = from_stored(fields["instance"]), tuple(map(_values, fields["witnesses"]))
+            claim = cls(puzzle, Status(fields["status"]), witnesses, bound, Proof(fields["proof"]), **more)
+            require_same(fields, claim.to_stored(), "it")
         except InputError as error:
             raise Refused(str(error)) from None
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError, RecursionError):
             raise Refused("the claim is malformed") from None
+        return claim
 
 
-def _is_integers(value: Any) -> bool:
-    return isinstance(value, list) and set(map(type, value)) <= {int}
+def _values(stored: Any) -> bytes:
+    return bytes(list(stored))  # of a bare number, `bytes` would make that many zeros

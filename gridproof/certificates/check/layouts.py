@@ -13,7 +13,8 @@ import numpy as np
 
 from gridproof.certificates.check.board import counting_bound, drawable
 from gridproof.certificates.check.claim import demand
-from gridproof.kernels.kernel import Array, checked_kernel, inline, warm_up
+from gridproof.certificates.check.running import proof_kernel
+from gridproof.kernels.kernel import Array, inline, warm_up
 from gridproof.puzzles.diagonals import Diagonals
 
 #: The work of counting the best layouts of 26x26.
@@ -125,7 +126,7 @@ class _Table:
             self.counts = np.pad(self.counts, [(0, 0), (0, 0), (0, 1)])
 
 
-@checked_kernel
+@proof_kernel
 def _add(move: tuple[int, ...], sizes: Array, counts: Array) -> int:
     """The branches do the same. They let the compiler unroll the loops for the usual shapes."""
     depth, words = counts.shape[3:]

@@ -21,7 +21,7 @@ from gridproof.puzzles.puzzle import cell_name
 FILE, MAX_NUMBERS = "weights", 1 << 24
 
 
-def upper_bound(puzzle: Diagonals, stored: Callable[[str], bytes], threads: int) -> int:
+def upper_bound(puzzle: Diagonals, stored: Callable[[str], bytes]) -> int:
     """The bound that the stored weights prove."""
     placed, backslash, slash = drawable(puzzle)
     points = np.arange((puzzle.rows + 1) * (puzzle.columns + 1)).reshape(puzzle.rows + 1, -1)

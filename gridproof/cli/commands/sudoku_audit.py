@@ -17,13 +17,14 @@ def declare(flag: flags.Flag) -> None:
     flag("--against", metavar="OTHER", help="also find the puzzles that OTHER holds, in any disguise")
     flag("--solutions", action="store_true", help="and those that share a solution grid with one of OTHER's")
     flag("--spare", action=BooleanOptionalAction, help="list the clues that can go (default: for variants)")
+    flag("--minimal", action="store_true", help="a clue that can go is a fault; a certificate shows that none can")
     flags.reading(flag)
     flags.solving(flag, picture=False)
 
 
 def run(arguments: Namespace) -> int:
     how, kinds = cast(ReadingChoices, reading_choices(arguments)), Counter[str]()
-    auditor = Auditor(Options(**solver_choices(arguments)), how, arguments.spare, say, PROGRESS)
+    auditor = Auditor(Options(**solver_choices(arguments)), how, arguments.spare, arguments.minimal, say, PROGRESS)
     try:
         for finding in auditor.findings(
             arguments.source, arguments.against, arguments.solutions, arguments.certificate
@@ -33,4 +34,5 @@ def run(arguments: Namespace) -> int:
     finally:
         if auditor.entries:
             (say if arguments.json else show)(summary(auditor.entries, kinds))
-    return exits.LEFT_OPEN if kinds["unknown"] else exits.NO if kinds.keys() - {SPARE} else exits.ANSWERED
+    faults = kinds.keys() if arguments.minimal else kinds.keys() - {SPARE}
+    return exits.LEFT_OPEN if kinds["unknown"] else exits.NO if faults else exits.ANSWERED

@@ -16,14 +16,14 @@ from gridproof.sudoku.candidates import Candidates, candidates
 def declare(flag: flags.Flag) -> None:
     flag("source", metavar="SOURCE", help=flags.SOURCE)
     flags.reading(flag)
-    flags.solving(flag, certificate=False)
+    flags.solving(flag)
 
 
 def run(arguments: Namespace) -> int:
     puzzle, alphabet = only_puzzle(arguments)
     with PictureQueue(arguments.picture) as pictures:
         try:
-            found = candidates(puzzle, **solver_choices(arguments))
+            found = candidates(puzzle, certificate=arguments.certificate, **solver_choices(arguments))
         except Interrupted as interruption:
             if not isinstance(found := interruption.result, Candidates):
                 raise

@@ -24,9 +24,9 @@ from gridproof.sudoku.auditing.canonical import refusal
 from gridproof.sudoku.auditing.leaks import OtherFile
 from gridproof.sudoku.auditing.register import Register
 from gridproof.sudoku.spare import spare_clues
-from gridproof.support.files import PathLike
+from gridproof.support.files import PathLike, require_apart
 
-#: The one kind of finding that is advice, and no fault.
+#: The one kind of finding that is advice, and no fault unless the puzzles are to be minimal.
 SPARE = "spare"
 _SECONDS_FOR_SPARE_CLUES = 60.0
 
@@ -61,6 +61,8 @@ def audit(
     against: PathLike | None = None,
     solutions: bool = False,
     spare: bool | None = None,
+    minimal: bool = False,
+    certificate: PathLike | None = None,
     box: BoxShape | None = None,
     alphabet: str | None = None,
     rules: Collection[str] = (),
@@ -72,11 +74,12 @@ def audit(
     """Everything that is wrong with a file of Sudokus, in the order of its lines.
 
     A puzzle that is also in the file `against` is a leak; with `solutions`, so is one that shares a solution grid.
-    `spare` says whether to list the clues that can go, which by default is done for variants.
+    `spare` says whether to list the clues that can go, which by default is done for variants. With `minimal` they are
+    always listed, and the `certificate` claims that a puzzle is minimal where it is.
     """
     how = ReadingChoices(box=box, alphabet=alphabet, rules=rules, ignore_rules=ignore_rules, field=field, offset=offset)
-    auditor = Auditor(Options.of(choices, SolverChoices), how, spare, warnings.warn)
-    findings = tuple(auditor.findings(source, against, solutions))
+    auditor = Auditor(Options.of(choices, SolverChoices), how, spare, minimal, warnings.warn)
+    findings = tuple(auditor.findings(source, against, solutions, certificate))
     return Audit(auditor.entries, findings)
 
 
@@ -91,10 +94,13 @@ class Auditor:
         options: Options,
         how: ReadingChoices,
         spare: bool | None,
+        minimal: bool,
         note: Callable[[str], None],
         progress: Callable[[str], None] = lambda text: None,
     ) -> None:
-        self._options, self._how, self._spare, self._note, self._progress = options, how, spare, note, progress
+        require(not minimal or spare is not False, "a check that puzzles are minimal lists the clues that can go")
+        self._options, self._how, self._note, self._progress = options, how, note, progress
+        self._spare, self._minimal = minimal or spare, minimal
         self.entries, self._noted = 0, False
         self._seen = Register(least_side=9)  # smaller grids are so few that any long file repeats them in disguise
 
@@ -104,7 +110,13 @@ class Auditor:
         require(against is not None or not solutions, "solution grids are compared with another file's; name that file")
         require(not source == against == "-", "only one of the two files can be standard input")
         other = None if against is None else self._other_file(against, solutions)
-        for batch, outcome in solve_and_file(read_batches(source, self._note, **self._how), self._options, certificate):
+        require_apart(certificate, [source, against])
+        batches, certify = read_batches(source, self._note, **self._how), None
+        if self._minimal and certificate is not None:
+            from gridproof.sudoku.certifying import solve_minimal  # a plain audit loads no proof checker
+
+            certify = solve_minimal
+        for batch, outcome in solve_and_file(batches, self._options, certificate, certify):
             if isinstance(batch, ParsedBatch):
                 self.entries += len(batch)
                 found = [*self._not_unique(batch, outcome), *_wrong_answers(batch), *self._copies(batch)]
@@ -136,6 +148,8 @@ class Auditor:
                 yield Finding(line, "impossible", next(result.puzzle.clashes(), "it has no solution"))
             elif result.status != Status.UNIQUE:
                 yield Finding(line, "unknown", f"uniqueness is not settled: {reason}")
+            elif result.stopped:
+                yield Finding(line, "unknown", "it is unique, but a limit stopped its certificate")
             for caveat in result.caveats:
                 self._note(f"line {line}: {caveat}")
 
@@ -153,7 +167,10 @@ class Auditor:
                 if result.status == Status.UNIQUE and (clues := spare_clues(result.puzzle, options)):
                     yield Finding(line, SPARE, f"any one of these can go: {'; '.join(map(str, clues))}")
             except GaveUp as limit:
-                self._note(f"line {line}: {limit}")
+                if self._minimal:
+                    yield Finding(line, "unknown", str(limit))
+                else:
+                    self._note(f"line {line}: {limit}")
 
 
 def _wrong_answers(batch: ParsedBatch) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from itertools import tee
 
 from gridproof.certificates.make.stream import solve_and_file
@@ -12,6 +13,7 @@ from gridproof.engine.stream import results
 from gridproof.errors import GaveUp, WrongAnswer, require
 from gridproof.puzzles.sudoku import Box, Sudoku
 from gridproof.result import Status
+from gridproof.sudoku.certifying import solve_minimal
 from gridproof.sudoku.generation.batches import GeneratedBatch
 from gridproof.support.files import PathLike
 
@@ -31,7 +33,8 @@ def confirmed(
 ) -> Generator[GeneratedBatch, None, None]:
     """Each puzzle as a batch of its own."""
     made, to_solve = tee(batch.take(slice(index, index + 1)) for batch in batches for index in range(len(batch)))
-    with closing(solve_and_file((each.puzzle(0) for each in to_solve), options, certificate)) as solved:
+    puzzles, certify = (each.puzzle(0) for each in to_solve), partial(solve_minimal, must_settle=False)
+    with closing(solve_and_file(puzzles, options, certificate, certify)) as solved:
         for result in results(solved):
             each = next(made)
             if result.stopped == "interrupt":
