@@ -84,31 +84,35 @@ class _Deducer:
     def _by_many(self) -> tuple[Sequence[int], list[Candidate]]:
         wrong = self._wrong(range(len(self._solution)))
         cores = self._cores = {each: self._cores[each] for each in wrong if each in self._cores}
-        self._whole.strike_all_but(self.position.candidates)
         if all(len(core) > 3 for core in cores.values()):  # else none can be smaller
             self._improve_cores(wrong)
         best = min(cores, key=lambda each: (len(cores[each]), self._size(cores[each])))
-        others = self._whole.ruled_out(self._wrong(self._cells_of(cores[best])), cores[best])
+        others = self._whole().ruled_out(self._wrong(self._cells_of(cores[best])), cores[best])
         return cores[best], sorted({best, *others})
 
     def _improve_cores(self, wrong: Sequence[Candidate]) -> None:
         """The solution is unique, so with enough conflicts some wrong candidate has a core."""
-        cores, orders = self._cores, {cell: self._nearest_first(cell) for cell in dict(wrong)}
+        whole, cores = self._whole(), self._cores
+        orders = {cell: self._nearest_first(cell) for cell in dict(wrong)}
         for conflicts in (_FIRST_CONFLICTS * 4**power for power in count()):
             for candidate in wrong:
-                if (core := self._whole.core(candidate, orders[candidate[0]], conflicts)) is not None:
+                if (core := whole.core(candidate, orders[candidate[0]], conflicts)) is not None:
                     cores[candidate] = min(core, cores.get(candidate, core), key=len)
             if cores:
                 break
         tried = 0
         for candidate in sorted(cores, key=lambda each: len(cores[each])):
             tried += len(cores[candidate])
-            cores[candidate] = self._whole.smallest(candidate, cores[candidate], max(conflicts, _CONFLICTS))
+            cores[candidate] = whole.smallest(candidate, cores[candidate], max(conflicts, _CONFLICTS))
             if len(cores[candidate]) <= 3 or tried >= _MOST_TRIED:
                 return
 
-    @cached_property
     def _whole(self) -> "_Formula":
+        self._switched.strike_all_but(self.position.candidates)
+        return self._switched
+
+    @cached_property
+    def _switched(self) -> "_Formula":
         model = replace(self._model, domains=self._domains())
         defining = set(model.constraints)
         own = [[each for each in reason.constraints if each not in defining] for reason in self._reasons]
@@ -122,8 +126,13 @@ class _Deducer:
         cells = self._cells_of(chosen)
         left = sum(len(self.position.candidates[cell]) for cell in cells)
         if chosen not in self._tried or self._tried[chosen][0] != left:
-            wrong = self._wrong(cells)
-            self._tried[chosen] = left, self._small_formula(chosen).ruled_out(wrong) if wrong else []
+            if not (wrong := self._wrong(cells)):
+                struck = []
+            elif len(chosen) > 1 and len(cells) > len(self._solution) // 2:  # too large to be written anew each time
+                struck = self._whole().ruled_out(wrong, chosen)
+            else:
+                struck = self._small_formula(chosen).ruled_out(wrong)
+            self._tried[chosen] = left, struck
         return self._tried[chosen][1]
 
     def _small_formula(self, chosen: Sequence[int]) -> "_Formula":
@@ -182,23 +191,27 @@ class _Formula:
 
     def __init__(self, clauses: Clauses, literals: dict[Candidate, int], switches: Sequence[int] = ()) -> None:
         self._solver = Minisat22(bootstrap_with=clauses.cnf.clauses)
+        self._solver.set_phases([-switch for switch in switches])
         self._literals, self._switches = literals, switches
+        self._models: dict[tuple[int, ...], list[set[int]]] = {}
 
     def strike_all_but(self, candidates: Sequence[set[int]]) -> None:
-        for (cell, digit), literal in self._literals.items():
-            if digit not in candidates[cell]:
-                self._solver.add_clause([-literal])
+        for cell, value in [(cell, value) for cell, value in self._literals if value not in candidates[cell]]:
+            self._solver.add_clause([-self._literals.pop((cell, value))])
 
     def ruled_out(self, candidates: Sequence[Candidate], parts: Sequence[int] = ()) -> list[Candidate]:
-        """Each model that is found clears all the candidates in it, so the solver is led towards those not yet seen."""
-        unseen, found = {self._literals[each] for each in candidates if each in self._literals}, []
+        """Of all the wrong candidates in the parts' cells. A model clears those in it, for as long as all are left."""
+        asked = {self._literals[each] for each in candidates if each in self._literals}
+        models = self._models[tuple(parts)] = [each for each in self._models.get(tuple(parts), ()) if each <= asked]
+        unseen, found = asked.difference(*models), []
         for candidate in candidates:
             if candidate not in self._literals:
                 found.append(candidate)
             elif self._literals[candidate] in unseen:
-                self._solver.set_phases([each if each in unseen else -each for each in self._literals.values()])
+                self._solver.set_phases([each if each in unseen else -each for each in asked])
                 if is_possible := self._solve(candidate, parts, _CONFLICTS):
-                    unseen.difference_update(self._solver.get_model())
+                    models.append(asked.intersection(self._solver.get_model()))
+                    unseen -= models[-1]
                 elif is_possible is not None:
                     found.append(candidate)
         return found
