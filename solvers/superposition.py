@@ -21,7 +21,7 @@ class Superposition(SearchBackend):
 
 class Search:
     def __init__(self, puzzle: Sudoku, run: Run) -> None:
-        self.puzzle, self.run = puzzle, run
+        self.puzzle, self.name, self.run = puzzle, puzzle.name, run
         self.cells = range(puzzle.side**2)
         self.peers = [self._peers(cell) for cell in self.cells]
 
@@ -39,7 +39,7 @@ class Search:
                 continue
             cell = min(unsolved, key=lambda cell: len(board[cell]))
             values = sorted(board[cell])
-            self._tell(f"split {self._name(cell)} into {', '.join(map(str, values))}", board)
+            self._tell(f"split {self.name(cell)} into {', '.join(map(str, values))}", board)
             for value in reversed(values):
                 stack.append(([*board[:cell], frozenset({value}), *board[cell + 1 :]], [cell]))
 
@@ -51,12 +51,12 @@ class Search:
             for peer in struck:
                 board[peer] -= board[cell]
                 if not board[peer]:
-                    self._tell(f"drop: {self._name(cell)} = {value} leaves nothing for {self._name(peer)}", board)
+                    self._tell(f"drop: {self.name(cell)} = {value} leaves nothing for {self.name(peer)}", board)
                     return False
                 if len(board[peer]) == 1:
                     solved.append(peer)
             if struck and self.run.tracing:
-                self._tell(f"prune {self._name(cell)} = {value} from {' '.join(map(self._name, struck))}", board)
+                self._tell(f"prune {self.name(cell)} = {value} from {' '.join(map(self.name, struck))}", board)
         return True
 
     def _peers(self, cell: int) -> list[int]:
@@ -65,9 +65,6 @@ class Search:
         top, left = row - row % height, column - column % width
         box = {r * side + c for r in range(top, top + height) for c in range(left, left + width)}
         return sorted({*range(row * side, row * side + side), *range(column, side * side, side), *box} - {cell})
-
-    def _name(self, cell: int) -> str:
-        return f"r{cell // self.puzzle.side + 1}c{cell % self.puzzle.side + 1}"
 
     def _tell(self, text: str, board: Board) -> None:
         if self.run.tracing:

@@ -34,8 +34,8 @@ SUDOKU_COMMANDS = {
 }
 _EXITS = """exit codes: 0 answered; 1 the answer is no; 2 bad input; 3 a limit left the question open;
 4 a crash, or a wrong backend; 130 interrupted"""
-_INPUTS = ("source", "board", "instance", "instances", "sources", "model", "answer", "against", "predictions")
-_OUTPUTS = ("certificate", "picture", "plot", "output")
+_READ = ("source", "sources", "board", "instance", "instances", "model", "answer", "against", "predictions", "pattern")
+_WRITTEN = ("certificate", "picture", "plot", "output")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -68,7 +68,7 @@ def parse(words: Sequence[str] | None) -> argparse.Namespace:
     top.add_argument("--version", action="version", version=f"gridproof {gridproof.__version__}")
     top.add_commands(COMMANDS)
     given = vars(arguments := top.parse_args(words))
-    inputs = [each for value in map(given.get, _INPUTS) for each in (value if isinstance(value, list) else [value])]
-    for output in _OUTPUTS:
+    inputs = [each for value in map(given.get, _READ) for each in (value if isinstance(value, list) else [value])]
+    for output in _WRITTEN:
         require_apart(given.get(output), inputs)
     return arguments

@@ -61,10 +61,13 @@ def picked(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
 
 
 def reading_choices(arguments: argparse.Namespace) -> dict[str, Any]:
-    return picked(arguments, *vars(arguments).keys() & {"box", "alphabet", "field", "offset", "rules", "ignore_rules"})
+    return picked(arguments, "box", "alphabet", "field", "offset", "rules", "ignore_rules")
 
 
 def solver_choices(arguments: argparse.Namespace) -> dict[str, Any]:
-    return picked(
-        arguments, "backend", "encoding", "timeout", "seed", "jobs", "memory", "cross_check", "cross_check_timeout"
-    )
+    of_limits = "timeout", "cross_check_timeout", "jobs", "memory"
+    return picked(arguments, "backend", "encoding", "seed", "cross_check", *of_limits)
+
+
+def source_choices(arguments: argparse.Namespace) -> dict[str, Any]:
+    return reading_choices(arguments) | solver_choices(arguments)

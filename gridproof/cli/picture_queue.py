@@ -14,21 +14,21 @@ _QUICK_TO_DRAW = 36
 
 class PictureQueue:
     def __init__(self, path: str | None) -> None:
-        self.path, self.room = path, 0 if path is None else capacity(path)
+        #: Once `room` is below 0, nothing more is looked at.
+        self.path, self.room = path, -1 if path is None else capacity(path)
         self.subjects: list[Any] = []
         self.alphabet: str | None = None
-        self._full = path is None
 
     def add(self, subjects: Iterable[Any]) -> None:
-        for subject in () if self._full else subjects:
+        for subject in subjects if self.room >= 0 else ():
             is_result = isinstance(subject, Result)
             if is_result and subject.status == Status.INVALID:
                 continue
             panels = max(len(subject.found), 1) if is_result and subject.count else 1
             if self.room:
                 self.subjects.append(replace(subject, found=subject.found[: self.room]) if panels > 1 else subject)
-            self._full, self.room = panels > self.room, max(self.room - panels, 0)
-            if self._full:
+            self.room -= panels
+            if self.room < 0:
                 say(f"{self.path} holds only the first {capacity(str(self.path)):,}")
                 return
 

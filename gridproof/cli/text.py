@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gridproof.cli.terminal import can_draw, printable, say, styled
-from gridproof.engine.fallback import FAILED
+from gridproof.engine.choosing import FAILED
 from gridproof.puzzles.diagonals import Diagonals
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.puzzles.sudoku import Box, Sudoku
@@ -20,15 +20,12 @@ _STROKES, _PLAIN_STROKES = " ╵╷│╴┘┐┤╶└┌├─┴┬┼", " +
 
 
 def solution_text(solved: Puzzle) -> str:
-    return board_text(solved) if isinstance(solved, Diagonals) else str(solved)
-
-
-def board_text(layout: Diagonals) -> str:
-    """Unless a terminal is reading, it is the form of a board file."""
-    if not can_draw() or layout.columns > (room := shutil.get_terminal_size().columns):
-        return str(layout)
-    symbol, gap = {key: styled(*look) for key, look in _FANCY.items()}, " " if 2 * layout.columns <= room else ""
-    return "\n".join(gap.join(map(symbol.__getitem__, row)) for row in layout.board)
+    """A board is drawn for a terminal, and otherwise has the form of a board file."""
+    room = shutil.get_terminal_size().columns if can_draw() else 0
+    if not isinstance(solved, Diagonals) or solved.columns > room:
+        return str(solved)
+    symbol, gap = {key: styled(*look) for key, look in _FANCY.items()}, " " if 2 * solved.columns <= room else ""
+    return "\n".join(gap.join(map(symbol.__getitem__, row)) for row in solved.board)
 
 
 def grid_text(puzzle: Sudoku, values: bytes, alphabet: str | None) -> str:

@@ -1,16 +1,22 @@
 """The plan for a user's choices. For `auto` it reads the table in `solvers/auto.py`, and other packages' ranks."""
 
 import importlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from typing import TypeVar
 
 from gridproof.contracts import Ability, Backend, Encoder, Question
 from gridproof.engine import catalog
-from gridproof.engine.fallback import FAILED
 from gridproof.engine.pairing import pair, require_fit
 from gridproof.engine.plan import Encoding, PassedOver, Plan, Row
 from gridproof.errors import InputError, KernelError
 from gridproof.puzzles.puzzle import Puzzle
+from gridproof.support.waiting import tell_user
+
+T = TypeVar("T")
+
+#: The backends whose compiled code cannot run here, each with the note that says so. `auto` passes them over.
+FAILED: dict[str, str] = {}
 
 
 def choose(
@@ -38,6 +44,22 @@ def choose(
     reasons = "; ".join(each.reason for each in passed_over)
     error = KernelError if any(each.reason in FAILED.values() for each in passed_over) else InputError
     raise error(f"no backend takes this {puzzle.kind} instance: {reasons}")
+
+
+def with_fallback(work: Callable[[Plan], T], plan: Plan, choose_again: Callable[[], Plan]) -> T:
+    """Work with this plan, or else with the next that can run. A backend that the user named is chosen again."""
+    if plan.backend.name in FAILED:  # it was chosen before that was known
+        plan = choose_again()
+    while True:
+        try:
+            return work(plan)
+        except KernelError as error:
+            cause = str(error).rstrip(".")
+            note = next(iter(FAILED.values()), f"{cause}; auto goes on with other solvers, which may be slower")
+            FAILED[plan.backend.name] = note  # the failures have one cause, so the user hears of the first alone
+            if (plan := choose_again()).backend.name in FAILED:
+                raise
+            tell_user(note)
 
 
 def ranked(

@@ -4,9 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from gridproof.engine.choosing import ranked
+from gridproof.engine.choosing import ranked, with_fallback
 from gridproof.engine.distinct import solve_distinct
-from gridproof.engine.fallback import with_fallback
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
 from gridproof.engine.single import solve_one

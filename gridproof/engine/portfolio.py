@@ -8,8 +8,7 @@ from math import inf
 
 from gridproof.contracts import Ability, Question
 from gridproof.engine.attempts import Attempts
-from gridproof.engine.choosing import choose
-from gridproof.engine.fallback import FAILED
+from gridproof.engine.choosing import FAILED, choose
 from gridproof.engine.ledger import BEYOND_REACH, BackendReports
 from gridproof.engine.messages import Activity
 from gridproof.engine.plan import Plan, Portfolio, Situation, Turn

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 
 from gridproof.contracts import Question
 from gridproof.engine.attempts import Attempts
+from gridproof.engine.choosing import FAILED
 from gridproof.engine.conclusion import Goal, conclude
-from gridproof.engine.fallback import FAILED
 from gridproof.engine.ledger import Ledger
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan

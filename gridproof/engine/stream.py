@@ -8,15 +8,18 @@ from functools import partial
 from itertools import chain, groupby, islice
 from typing import Any, NamedTuple, TypeVar, cast
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gridproof.contracts import Ability
 from gridproof.engine.batches import Answers, needs_no_child, solve_batch
+from gridproof.engine.choosing import with_fallback
 from gridproof.engine.crosscheck import solve_checked
-from gridproof.engine.fallback import with_fallback
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
 from gridproof.processes import pool
 from gridproof.processes.process import Stopped
-from gridproof.puzzles.batch import BATCH_CELLS, Batch
+from gridproof.puzzles.batch import BATCH_CELLS, Batch, Grids
 from gridproof.puzzles.puzzle import Puzzle, as_puzzle
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import Result, Status
@@ -97,6 +100,14 @@ class _Stream(NamedTuple):
 def results(outcomes: Iterable[tuple[Piece, Outcome]]) -> Generator[Result[Any], None, None]:
     for _, outcome in outcomes:
         yield from outcome if isinstance(outcome, Answers) else [outcome]
+
+
+def as_arrays(outcome: Outcome) -> tuple[NDArray[Any], Grids]:
+    """`counts[puzzle]` and `solutions[which, puzzle]`. Past a puzzle's count, its solutions mean nothing."""
+    if isinstance(outcome, Answers):
+        return outcome.counts, outcome.solutions
+    grids = outcome.found or [outcome.puzzle.givens]
+    return np.array([len(outcome.found)]), np.array([[list(grid)] for grid in grids], np.uint8)
 
 
 def batched(puzzles: Iterable[Any]) -> Iterator[Piece]:

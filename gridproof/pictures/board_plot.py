@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from gridproof.pictures.saving import default_style
 from gridproof.support.files import PathLike, replacing
 
 #: Rows, columns, a value if one was found, and whether it is exact.
@@ -19,7 +19,7 @@ _MOST_LABELLED = 400
 def save_plot(points: Sequence[Point], label: str, path: PathLike, *, logarithmic: bool) -> None:
     """A line if one side decides the board, and otherwise a map. A value that is only a lower bound is hollow."""
     rows, columns = (sorted(set(sides)) for sides in list(zip(*points))[:2])
-    with default_style(), replacing(path, "wb") as file:
+    with style.context("default"), replacing(path, "wb") as file:
         figure = Figure((6, 4.5), layout="constrained")
         axes = figure.add_subplot()
         if len(points) > max(len(rows), len(columns)):
@@ -31,9 +31,7 @@ def save_plot(points: Sequence[Point], label: str, path: PathLike, *, logarithmi
 
 
 def _line(axes: Any, points: Sequence[Point], by_rows: bool, label: str, logarithmic: bool) -> None:
-    known = [
-        (rows if by_rows else columns, value, exact) for rows, columns, value, exact in points if value is not None
-    ]
+    known = [(row if by_rows else column, value, exact) for row, column, value, exact in points if value is not None]
     axes.plot([side for side, _, _ in known], [value for _, value, _ in known], color="grey", linewidth=0.8)
     for wanted, fill in ((True, "full"), (False, "none")):
         some = [(side, value) for side, value, exact in known if exact == wanted]

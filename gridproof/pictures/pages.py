@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gridproof.puzzles.sketch import Sketch
+
 INCH, MILLIMETRE = 72, 72 / 25.4
 PAPERS = {
     "a4": (210 * MILLIMETRE, 297 * MILLIMETRE),
@@ -12,9 +14,21 @@ PAPERS = {
 }
 #: Columns and rows, by the number of grids on a page.
 ARRANGEMENTS = {12: (3, 4), 6: (2, 3), 4: (2, 2), 2: (1, 2), 1: (1, 1)}
+#: How many puzzles a user may ask for on a page.
+PER_PAGE = (1, 2, 4, 6)
 #: The smallest cells that are pleasant to write in, and to read.
 _TO_WRITE, _TO_READ = 7.5 * MILLIMETRE, 4.5 * MILLIMETRE
 OUTER, HEAD, FOOT, GAP, CAPTION = 0.55 * INCH, 0.95 * INCH, 0.8 * INCH, 18, 16
+
+
+class Panel(NamedTuple):
+    sketch: Sketch
+    caption: str = ""
+
+    @property
+    def shape(self) -> tuple[float, float]:
+        sketch = self.sketch
+        return sketch.rows + 2 * sketch.margin + sketch.footer, sketch.columns + 2 * sketch.margin
 
 
 class Slot(NamedTuple):

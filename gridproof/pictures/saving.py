@@ -2,19 +2,16 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gridproof.errors import InputError, require
+from gridproof.pictures.pages import Panel
 from gridproof.puzzles.puzzle import Puzzle
 from gridproof.puzzles.sketch import Sketch
 from gridproof.result import Result, Status
 from gridproof.support.files import PathLike, replacing, require_writable
-
-if TYPE_CHECKING:
-    from gridproof.pictures.sheets import Panel
 
 #: How many boards or grids each format takes.
 CAPACITY = {".svg": 36, ".png": 36, ".pdf": 1000}
@@ -34,9 +31,7 @@ def save_picture(subject: Any, path: PathLike, *, alphabet: str | None = None) -
 
     Several go side by side in an SVG or PNG, and on pages in a PDF, with generated puzzles' solutions at the back.
     """
-    from matplotlib.backends.backend_pdf import PdfPages
-
-    from gridproof.pictures.sheets import booklet, sheet
+    from gridproof.pictures.sheets import write_booklet, write_sheet
 
     most, suffix = capacity(path), Path(path).suffix.lower()
     subjects = list(islice(subject, most + 1)) if isinstance(subject, Iterable) else [subject]
@@ -48,13 +43,11 @@ def save_picture(subject: Any, path: PathLike, *, alphabet: str | None = None) -
         for panel, each in zip(panels, subjects)
         if hasattr(each, "clues") and each.puzzle != each.solution
     ]
-    with replacing(path, "wb") as file, default_style():
+    with replacing(path, "wb") as file:
         if suffix == ".pdf" and (answers or len(panels) > 1):
-            with PdfPages(file) as pdf:
-                for page in booklet(_puzzle_of(subjects[0]).kind.capitalize(), panels, answers):
-                    pdf.savefig(page)
+            write_booklet(file, _puzzle_of(subjects[0]).kind.capitalize(), panels, answers)
         else:
-            sheet(panels).savefig(file, format=suffix[1:], dpi=_DOTS_PER_INCH)
+            write_sheet(file, panels, suffix[1:], _DOTS_PER_INCH)
 
 
 def png(subject: Any) -> bytes | None:
@@ -62,22 +55,14 @@ def png(subject: Any) -> bytes | None:
     if (puzzle := _puzzle_of(subject)).sketch(puzzle.givens) is None:
         return None
 
-    from gridproof.pictures.sheets import sheet
+    from gridproof.pictures.sheets import write_sheet
 
     picture = io.BytesIO()
-    with default_style():
-        sheet(list(islice(_panels([subject], None), 12))).savefig(picture, format="png", dpi=80)
+    write_sheet(picture, list(islice(_panels([subject], None), 12)), "png", dots_per_inch=80)
     return picture.getvalue()
 
 
-def default_style() -> AbstractContextManager[None]:
-    """Matplotlib's own defaults, whatever the user's settings say, and theirs again afterwards."""
-    from matplotlib import style
-
-    return style.context("default")
-
-
-def _panels(subjects: list[Any], alphabet: str | None) -> Iterator["Panel"]:
+def _panels(subjects: list[Any], alphabet: str | None) -> Iterator[Panel]:
     for number, subject in enumerate(subjects, 1):
         label, puzzle = f"{number}.  " if len(subjects) > 1 else "", _puzzle_of(subject)
         if hasattr(subject, "caption"):  # it draws itself, as a hint does
@@ -92,15 +77,13 @@ def _panels(subjects: list[Any], alphabet: str | None) -> Iterator["Panel"]:
             yield _panel(puzzle, next(iter(subject.found), puzzle.givens), f"{label}{subject}", alphabet)
 
 
-def _panel(puzzle: Puzzle, values: bytes, caption: str, alphabet: str | None) -> "Panel":
+def _panel(puzzle: Puzzle, values: bytes, caption: str, alphabet: str | None) -> Panel:
     if (sketch := puzzle.sketch(values)) is None:
         raise InputError(f"a {puzzle.kind} instance cannot be drawn: {type(puzzle).__name__} has no sketch")
     return _spelt(sketch, caption, alphabet)
 
 
-def _spelt(sketch: Sketch, caption: str, alphabet: str | None) -> "Panel":
-    from gridproof.pictures.sheets import Panel
-
+def _spelt(sketch: Sketch, caption: str, alphabet: str | None) -> Panel:
     if alphabet and len(alphabet) + 1 == len(sketch.symbols):
         sketch.symbols = [sketch.symbols[0], *alphabet]
     return Panel(sketch, caption)

@@ -1,28 +1,25 @@
-"""Laying out boards and grids: one to a picture, side by side, or as the pages of a booklet."""
+"""Boards and grids in Matplotlib, whatever the user's settings for it: side by side, or as the pages of a booklet."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
-from math import ceil
-from typing import NamedTuple
+from math import ceil, nan
+from typing import IO
 
+from matplotlib import patches, style
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
-from gridproof.pictures.drawing import draw
-from gridproof.pictures.pages import ARRANGEMENTS, CAPTION, FOOT, GAP, PAPERS, Paper, Slot
-from gridproof.puzzles.sketch import GREY, INK, Sketch, legible
+from gridproof.pictures.pages import ARRANGEMENTS, CAPTION, FOOT, GAP, PAPERS, Panel, Paper, Slot
+from gridproof.puzzles.sketch import GREY, INK, Circle, Lines, Polygons, Sketch, Text, legible
+
+#: In points. Thinner lines would only tint the picture.
+_THINNEST = 0.07
+_GAP = (nan, nan)
 
 
-class Panel(NamedTuple):
-    sketch: Sketch
-    caption: str = ""
-
-    @property
-    def shape(self) -> tuple[float, float]:
-        sketch = self.sketch
-        return sketch.rows + 2 * sketch.margin + sketch.footer, sketch.columns + 2 * sketch.margin
-
-
-def sheet(panels: Sequence[Panel]) -> Figure:
+@style.context("default")
+def write_sheet(file: IO[bytes], panels: Sequence[Panel], form: str, dots_per_inch: int) -> None:
     """All panels in one picture that is just large enough. Lengths are in points."""
     rows, columns = map(max, zip(*(panel.shape for panel in panels)))
     longest = max(rows, columns)
@@ -37,10 +34,19 @@ def sheet(panels: Sequence[Panel]) -> Figure:
         row, column = divmod(number, across)
         left, top = column * (width + GAP) + GAP / 2, (down - row) * (height + GAP) - GAP / 2
         _place(figure, panel, Slot(left, top, width, height))
-    return figure
+    figure.savefig(file, format=form, dpi=dots_per_inch)
 
 
-def booklet(heading: str, panels: Sequence[Panel], solutions: Sequence[Panel]) -> Iterator[Figure]:
+@style.context("default")
+def write_booklet(file: IO[bytes], heading: str, panels: Sequence[Panel], solutions: Sequence[Panel]) -> None:
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    with PdfPages(file) as pdf:
+        for page in _pages(heading, panels, solutions):
+            pdf.savefig(page)
+
+
+def _pages(heading: str, panels: Sequence[Panel], solutions: Sequence[Panel]) -> Iterator[Figure]:
     """Pages of A4, laid out as a book's are."""
     paper, numbers = Paper(*PAPERS["a4"]), count(1)
     longest = max(max(panel.shape) for panel in panels)
@@ -61,4 +67,29 @@ def _place(figure: Figure, panel: Panel, slot: Slot) -> None:
     x, y = slot.left / page_width, (slot.top - CAPTION) / page_height
     axes = figure.add_axes((x, y - rows * cell / page_height, columns * cell / page_width, rows * cell / page_height))
     figure.text(x, y + 6 / page_height, legible(panel.caption), size=9.5, color=GREY, parse_math=False)
-    draw(axes, panel.sketch, cell)
+    _draw(axes, panel.sketch, cell)
+
+
+def _draw(axes: Axes, sketch: Sketch, cell: float) -> None:
+    """`cell` is the side of a cell in points."""
+    for order, shape in enumerate(sketch.shapes):
+        layer = {"zorder": order, "clip_on": False}
+        match shape:
+            case Lines(paths, colour, width, dashed, square) if paths and width * cell >= _THINNEST:
+                # One line with gaps in it draws far faster than a line for each path.
+                x, y = zip(*(point for path in paths for point in (*path, _GAP)))
+                (line,) = axes.plot(x, y, color=colour, lw=width * cell, ls="--" if dashed else "-", **layer)  # type: ignore[arg-type]
+                line.set_solid_capstyle("projecting" if square else "round")
+                line.set_solid_joinstyle("miter" if square else "round")
+            case Polygons(outlines, fill) if outlines:
+                axes.add_collection(PolyCollection(outlines, facecolors=fill, linewidths=0, snap=True, **layer))  # type: ignore[arg-type]
+            case Circle(centre, radius, fill, edge, width):
+                look = {"facecolor": fill or "none", "edgecolor": edge or "none", "linewidth": width * cell}
+                axes.add_patch(patches.Circle(centre, radius, **look, **layer))
+            case Text((across, down), text, size, colour, bold, align):
+                font = {"size": size * cell, "color": colour, "weight": "bold" if bold else "normal"}
+                place = {"ha": align, "va": "center_baseline"}
+                axes.text(across, down, sketch.spelt(text), parse_math=False, **font, **place, **layer)  # type: ignore[arg-type]
+    right, bottom = sketch.columns + sketch.margin, sketch.rows + sketch.margin + sketch.footer
+    axes.set(xlim=(-sketch.margin, right), ylim=(bottom, -sketch.margin))
+    axes.set_axis_off()

@@ -56,9 +56,8 @@ def draw(canvas: Any, sketch: Sketch, left: float, top: float, cell: float) -> N
                 canvas.circle(x, -y, radius, stroke=bool(edge), fill=bool(fill))
             case Text((x, y), text, size, colour, bold, align):
                 font, spelt = BOLD if bold else REGULAR, sketch.spelt(text)
-                line = canvas.beginText(
-                    x - _ALIGNMENT[align] * canvas.stringWidth(spelt, font, size), -y - _DROP * size
-                )
+                start = x - _ALIGNMENT[align] * canvas.stringWidth(spelt, font, size)
+                line = canvas.beginText(start, -y - _DROP * size)
                 line.setFont(font, size)
                 line.setFillColor(_colour(colour))
                 line.textOut(spelt)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridproof.engine.batches import Answers
 from gridproof.engine.options import Options, SolverChoices
-from gridproof.engine.stream import Outcome, solve_all
+from gridproof.engine.stream import Outcome, as_arrays, solve_all
 from gridproof.errors import InputError, require
 from gridproof.puzzles.batch import BATCH_CELLS, Batch, Grids
 from gridproof.puzzles.puzzle import cell_name
@@ -19,7 +19,7 @@ from gridproof.puzzles.sudoku import Box, BoxShape
 from gridproof.result import Status
 
 UNSETTLED = -1
-_COUNTS = {Status.IMPOSSIBLE: 0, Status.UNIQUE: 1, Status.MULTIPLE: 2}
+_SETTLED = (Status.IMPOSSIBLE, Status.UNIQUE, Status.MULTIPLE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,11 @@ def solve_array(
     with closing(solve_all(batches, options)) as solved:
         outcome: Outcome
         for _, outcome in solved:
-            done += _enter(outcome, solutions[done:], counts[done:])
+            found, grids = as_arrays(outcome)
+            rows = slice(done, done := done + len(found))
+            counts[rows] = found if isinstance(outcome, Answers) or outcome.status in _SETTLED else UNSETTLED
+            solutions[rows] = grids[0]
+            solutions[rows][found == 0] = 0  # the checker has not seen what a backend left there
     return SolvedArray(solutions.reshape(given.shape), counts)
 
 
@@ -64,19 +68,6 @@ def batches_of(puzzles: ArrayLike, box: BoxShape | None, offset: int | None = No
     cells = shape.side**2
     parts = (given[start : start + BATCH_CELLS // cells] for start in range(0, len(given), BATCH_CELLS // cells))
     return (Batch(shape, part.astype(np.uint8, order="C", copy=False).reshape(-1, cells)) for part in parts)
-
-
-def _enter(outcome: Outcome, solutions: Grids, counts: NDArray[np.int8]) -> int:
-    """Write an outcome into the first rows, and return how many."""
-    if isinstance(outcome, Answers):
-        rows = len(outcome)
-        solutions[:rows], counts[:rows] = outcome.solutions[0], outcome.counts
-        solutions[:rows][outcome.counts == 0] = 0  # the checker has not seen what a backend left there
-        return rows
-    if outcome.found:
-        solutions[0] = np.frombuffer(outcome.found[0], np.uint8)
-    counts[0] = _COUNTS.get(outcome.status, UNSETTLED)
-    return 1
 
 
 def _as_array(puzzles: ArrayLike) -> NDArray[Any]:

@@ -6,7 +6,7 @@ from gridproof.solvers.bitmask import Bitmask
 from support import IMPOSSIBLE, KILLER, SIX_SOLUTIONS, SOLUTION, UNIQUE
 
 import gridproof as gp
-from gridproof.engine import fallback, task
+from gridproof.engine import choosing, task
 from gridproof.errors import KernelError
 from gridproof.processes import pool
 from gridproof.support import waiting
@@ -36,7 +36,7 @@ def failures(monkeypatch):
     monkeypatch.setattr(Bitmask, "load", load)
     monkeypatch.setattr(waiting, "_given", set())
     yield failed
-    fallback.FAILED.clear()
+    choosing.FAILED.clear()
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,9 @@
 
 from argparse import BooleanOptionalAction, Namespace
 from collections import Counter
-from typing import cast
 
 from gridproof.cli import exits, flags
-from gridproof.cli.flags import reading_choices, solver_choices
 from gridproof.cli.terminal import PROGRESS, printable, say, show, show_json
-from gridproof.engine.options import Options
-from gridproof.formats.sudoku.sources import ReadingChoices
 from gridproof.sudoku.auditing.findings import SPARE, Auditor, summary
 
 
@@ -23,12 +19,10 @@ def declare(flag: flags.Flag) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    how, kinds = cast(ReadingChoices, reading_choices(arguments)), Counter[str]()
-    auditor = Auditor(Options(**solver_choices(arguments)), how, arguments.spare, arguments.minimal, say, PROGRESS)
+    auditor = Auditor(flags.source_choices(arguments), arguments.spare, arguments.minimal, say, PROGRESS)
+    kinds = Counter[str]()
     try:
-        for finding in auditor.findings(
-            arguments.source, arguments.against, arguments.solutions, arguments.certificate
-        ):
+        for finding in auditor.findings(**flags.picked(arguments, "source", "against", "solutions", "certificate")):
             kinds[finding.kind] += 1
             show_json(finding.to_json()) if arguments.json else show(printable(str(finding)))
     finally:

@@ -3,10 +3,8 @@
 from argparse import Namespace
 
 from gridproof.cli import exits, flags
-from gridproof.cli.flags import picked, reading_choices, solver_choices
 from gridproof.cli.terminal import PROGRESS, say, show_json
-from gridproof.pictures.pages import PAPERS
-from gridproof.sudoku.books.book import PER_PAGE, save_book
+from gridproof.pictures.pages import PAPERS, PER_PAGE
 
 
 def declare(flag: flags.Flag) -> None:
@@ -20,7 +18,9 @@ def declare(flag: flags.Flag) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    choices = picked(arguments, "title", "paper", "per_page") | reading_choices(arguments) | solver_choices(arguments)
+    from gridproof.sudoku.books.book import save_book  # it loads ReportLab
+
+    choices = flags.picked(arguments, "title", "paper", "per_page") | flags.source_choices(arguments)
     pages = save_book(arguments.sources, arguments.output, progress=PROGRESS, **choices)
     if arguments.json:
         show_json({"file": arguments.output, "pages": pages})

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any, cast
 
 from gridproof.cli import exits, flags
-from gridproof.cli.flags import picked
 from gridproof.cli.picture_queue import PictureQueue
 from gridproof.cli.terminal import PROGRESS, say, show
 from gridproof.errors import require
@@ -20,7 +19,7 @@ from gridproof.sudoku.generation.batches import GeneratedBatch
 from gridproof.sudoku.generation.request import SPLITS, Request
 from gridproof.sudoku.generation.stream import Generated, GenerateOptions, batches, each_puzzle
 from gridproof.sudoku.rating import DIFFICULTIES
-from gridproof.support.files import ending, require_apart
+from gridproof.support.files import ending
 
 _ENDINGS = {"line": ".txt", "csv": ".csv", "jsonl": ".jsonl", "fpuzzles": ".jsonl", "link": ".txt"}
 _GRIDS_ALONE = (".txt", ".npy")
@@ -34,9 +33,8 @@ def declare(flag: flags.Flag) -> None:
     flag("--rating", metavar="RANGE", help="on Sudoku Explainer's scale: 7.2, 7.0..8.0 or 8.0..")
     flag("--clues", metavar="RANGE", help="givens: 30 or 24..28 (default: minimal)")
     flag("--pattern", metavar="FILE", help="the shape of the givens, drawn with x and .")
-    flag(
-        "--variant", action="append", metavar="NAME", help="repeatable; killer, jigsaw, thermo, arrow, kropki or a rule"
-    )
+    variants = "killer, jigsaw, thermo, arrow, kropki or a rule"
+    flag("--variant", action="append", metavar="NAME", help=f"repeatable; {variants}")
     flag("--full", action="store_true", help="solved grids, not puzzles")
     flag("--split", metavar="NAME", help=f"{', '.join(SPLITS)}; no two share a solution grid")
     flag("--skip", type=int, default=0, metavar="N", help="leave out the first N of the seed's sequence")
@@ -48,11 +46,11 @@ def declare(flag: flags.Flag) -> None:
 
 def run(arguments: Namespace) -> int:
     require(not arguments.skip or arguments.seed is not None, "--skip needs the --seed whose sequence it skips")
-    for target in (arguments.output, arguments.certificate, arguments.picture):
-        require_apart(target, [arguments.pattern])
     names = GenerateOptions.__annotations__.keys() & vars(arguments).keys()
-    keywords = cast(GenerateOptions, picked(arguments, *names) | {"progress": PROGRESS})
-    form, write_whole = _form(arguments), _whole_puzzles(arguments)
+    keywords = cast(GenerateOptions, flags.picked(arguments, *names) | {"progress": PROGRESS})
+    named = "jsonl" if arguments.json else arguments.format
+    form = _form(arguments.output, named)
+    write_whole = _with_rules(form, named) if arguments.variant or named in ("fpuzzles", "link") else None
     graded = form not in _GRIDS_ALONE or bool(arguments.picture)
     request = replace(Request.of(keywords), graded=graded)
     alphabet = None if arguments.alphabet is None else parse_alphabet(arguments.alphabet)
@@ -76,28 +74,22 @@ def run(arguments: Namespace) -> int:
     return exits.ANSWERED
 
 
-def _form(arguments: Namespace) -> str:
+def _form(path: str | None, named: str | None) -> str:
     """The ending of the file that is written, or that standard output would have."""
-    named = "jsonl" if arguments.json else arguments.format
-    if arguments.output in (None, "-"):
+    if path is None or path == "-":
         return _ENDINGS[named or "line"]
-    form = ending(arguments.output)
+    form = ending(path)
     fitting = (".txt", ".jsonl") if named == "fpuzzles" else (_ENDINGS[named],) if named else (form,)
-    require(form in fitting, f"the format {named} does not fit the ending of {arguments.output}; use {fitting[-1]}")
+    require(form in fitting, f"the format {named} does not fit the ending of {path}; use {fitting[-1]}")
     return form
 
 
-def _whole_puzzles(arguments: Namespace) -> Callable[[Generated], str] | None:
-    """How to write a line that holds the rules too, if one is wanted. A form that would lose them is refused."""
-    named = "jsonl" if arguments.json else arguments.format
-    if not arguments.variant and named not in ("fpuzzles", "link"):
-        return None
+def _with_rules(form: str, named: str | None) -> Callable[[Generated], str]:
+    """How to write a line that holds the rules too. A form that would lose them is refused."""
     from gridproof.formats.variants.writing import to_fpuzzles, to_link
 
-    has_room = named not in ("line", "csv") and _form(arguments) in (".txt", ".jsonl")
-    require(
-        has_room, "that format cannot hold a variant's rules; use fpuzzles, link or jsonl, in a .txt or .jsonl file"
-    )
+    advice = "use fpuzzles, link or jsonl, in a .txt or .jsonl file"
+    require(named != "line" and form in (".txt", ".jsonl"), f"that format cannot hold a variant's rules; {advice}")
     if named == "link":
         return lambda made: to_link(made.puzzle, made.solution)
     return lambda made: json.dumps(made.to_json() if named == "jsonl" else to_fpuzzles(made.puzzle, made.solution))

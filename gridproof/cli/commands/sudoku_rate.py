@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from gridproof.cli import exits, flags
-from gridproof.cli.flags import solver_choices
 from gridproof.cli.sources import Sources
 from gridproof.cli.terminal import PROGRESS, say, show, show_json
 from gridproof.engine.options import Options
@@ -24,7 +23,8 @@ def declare(flag: flags.Flag) -> None:
 def run(arguments: Namespace) -> int:
     sources, code = Sources(arguments), exits.ANSWERED
     numbers = arguments.rating or arguments.json or sys.stdout.isatty()  # scripts read the name alone on its line
-    for count, rating in enumerate(rate_all(sources, Options(**solver_choices(arguments)), measured=numbers), 1):
+    options = Options(**flags.solver_choices(arguments))
+    for count, rating in enumerate(rate_all(sources, options, measured=numbers), 1):
         if arguments.json:
             steps = {"steps": [step.to_json() for step in rating.steps]} if arguments.steps else {}
             show_json(rating.to_json() | steps)

@@ -2,14 +2,11 @@
 
 import json
 from argparse import Namespace
-from typing import cast
 
 from gridproof.cli import exits, flags
-from gridproof.cli.flags import reading_choices, solver_choices
 from gridproof.cli.terminal import PROGRESS, say, show
-from gridproof.engine.options import Options
-from gridproof.formats.sudoku.sources import ReadingChoices
 from gridproof.result import plural
+from gridproof.sudoku.choices import reading_and_solving
 from gridproof.sudoku.scoring.predictions import predicted_batches
 from gridproof.sudoku.scoring.score import NONE_READABLE, Tally, scored
 
@@ -22,10 +19,10 @@ def declare(flag: flags.Flag) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    how, tally = cast(ReadingChoices, reading_choices(arguments)), Tally()
-    batches = predicted_batches(arguments.source, arguments.predictions, say, how)
+    how, options = reading_and_solving(flags.source_choices(arguments))
+    batches, tally = predicted_batches(arguments.source, arguments.predictions, say, how), Tally()
     try:
-        for marks in scored(batches, Options(**solver_choices(arguments)), lambda fault: say(f"gridproof: {fault}")):
+        for marks in scored(batches, options, lambda fault: say(f"gridproof: {fault}")):
             tally.add(marks)
             if arguments.json:
                 show("\n".join(json.dumps(mark._asdict()) for mark in marks))

@@ -9,7 +9,6 @@ from contextlib import closing
 from gridproof.certificates.make.stream import solve_and_file
 from gridproof.cli import exits, flags
 from gridproof.cli.answers import answer_text
-from gridproof.cli.flags import picked, solver_choices
 from gridproof.cli.picture_queue import PictureQueue
 from gridproof.cli.sources import Sources
 from gridproof.cli.terminal import PROGRESS, say, show
@@ -35,10 +34,8 @@ def declare(flag: flags.Flag) -> None:
 
 def run(arguments: Namespace) -> int:
     trace = (lambda text, _: say(text)) if arguments.trace else None
-    asked = picked(arguments, "first", "limit")
-    options = Options(
-        progress=PROGRESS, trace=trace, count=arguments.limit is not None, **solver_choices(arguments), **asked
-    )
+    choices = flags.solver_choices(arguments) | flags.picked(arguments, "first", "limit")
+    options = Options(progress=PROGRESS, trace=trace, count=arguments.limit is not None, **choices)
     sources, tally, start = Sources(arguments), _Tally(), time.monotonic()
     with (
         PictureQueue(arguments.picture) as pictures,

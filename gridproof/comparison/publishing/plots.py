@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import Any, NamedTuple
 
-import matplotlib
+import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
@@ -18,7 +18,6 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from gridproof.comparison.measured import Record
 from gridproof.comparison.outcome import Comparison
 from gridproof.comparison.scores import Ranking, Score, duration
-from gridproof.pictures.saving import default_style
 
 #: More lines than this cannot be told apart.
 _MOST_LINES = 10
@@ -31,6 +30,9 @@ _STYLE: Any = {
     "svg.hashsalt": "gridproof",
     "pdf.fonttype": 42,  # publishers refuse the default, Type 3
     "font.size": 9,
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "legend.handlelength": 3.5,
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
@@ -48,7 +50,7 @@ class Drawn(NamedTuple):
 
 def figures(comparison: Comparison, endings: Sequence[str]) -> list[Drawn]:
     drawn, stems = [], set[str]()
-    with default_style(), matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):  # of missing glyphs
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):  # of missing glyphs
         for ranking, plots in _plots(comparison):
             stem = re.sub(r"[^a-z0-9.]+", "-", (ranking or "all").lower())[-60:].strip("-.") or "family"
             stems.add(stem := f"{stem}-{len(stems)}" if stem in stems else stem)
@@ -182,10 +184,7 @@ def _style(place: int, points: int) -> dict[str, Any]:
 
 
 def _legend(axes: Axes, solvers: Sequence[str]) -> None:
-    names = [_short(solver) for solver in solvers]
-    axes.legend(
-        list(axes.lines), names, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8, handlelength=3.5
-    )
+    axes.legend(list(axes.lines), map(_short, solvers), loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def _short(name: str) -> str:

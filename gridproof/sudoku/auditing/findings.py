@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Unpack
 
@@ -11,18 +11,18 @@ import numpy as np
 from gridproof.certificates.make.stream import solve_and_file
 from gridproof.engine import stream
 from gridproof.engine.batches import Answers
-from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import GaveUp, require
 from gridproof.formats.sudoku.answers import ABSENT, EMPTY
 from gridproof.formats.sudoku.batches import ParsedBatch
-from gridproof.formats.sudoku.sources import ReadingChoices, name_of, read_batches, readable_batches
+from gridproof.formats.sudoku.entries import Note
+from gridproof.formats.sudoku.sources import name_of, read_batches, readable_batches
 from gridproof.puzzles.batch import Grids
-from gridproof.puzzles.sudoku import BoxShape
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import Result, Status, plural
 from gridproof.sudoku.auditing.canonical import refusal
 from gridproof.sudoku.auditing.leaks import OtherFile
 from gridproof.sudoku.auditing.register import Register
+from gridproof.sudoku.choices import SourceChoices, reading_and_solving
 from gridproof.sudoku.spare import spare_clues
 from gridproof.support.files import PathLike, require_apart
 
@@ -63,13 +63,7 @@ def audit(
     spare: bool | None = None,
     minimal: bool = False,
     certificate: PathLike | None = None,
-    box: BoxShape | None = None,
-    alphabet: str | None = None,
-    rules: Collection[str] = (),
-    ignore_rules: Collection[str] = (),
-    field: str | None = None,
-    offset: int | None = None,
-    **choices: Unpack[SolverChoices],
+    **choices: Unpack[SourceChoices],
 ) -> Audit:
     """Everything that is wrong with a file of Sudokus, in the order of its lines.
 
@@ -77,8 +71,7 @@ def audit(
     `spare` says whether to list the clues that can go, which by default is done for variants. With `minimal` they are
     always listed, and the `certificate` claims that a puzzle is minimal where it is.
     """
-    how = ReadingChoices(box=box, alphabet=alphabet, rules=rules, ignore_rules=ignore_rules, field=field, offset=offset)
-    auditor = Auditor(Options.of(choices, SolverChoices), how, spare, minimal, warnings.warn)
+    auditor = Auditor(choices, spare, minimal, warnings.warn, progress=lambda text: None)
     findings = tuple(auditor.findings(source, against, solutions, certificate))
     return Audit(auditor.entries, findings)
 
@@ -89,18 +82,10 @@ def summary(entries: int, kinds: Counter[str]) -> str:
 
 
 class Auditor:
-    def __init__(
-        self,
-        options: Options,
-        how: ReadingChoices,
-        spare: bool | None,
-        minimal: bool,
-        note: Callable[[str], None],
-        progress: Callable[[str], None] = lambda text: None,
-    ) -> None:
+    def __init__(self, choices: Mapping[str, Any], spare: bool | None, minimal: bool, note: Note, progress: Note):
         require(not minimal or spare is not False, "a check that puzzles are minimal lists the clues that can go")
-        self._options, self._how, self._note, self._progress = options, how, note, progress
-        self._spare, self._minimal = minimal or spare, minimal
+        self._how, self._options = reading_and_solving(choices)
+        self._spare, self._minimal, self._note, self._progress = minimal or spare, minimal, note, progress
         self.entries, self._noted = 0, False
         self._seen = Register(least_side=9)  # smaller grids are so few that any long file repeats them in disguise
 
@@ -109,7 +94,10 @@ class Auditor:
     ) -> Iterator[Finding]:
         require(against is not None or not solutions, "solution grids are compared with another file's; name that file")
         require(not source == against == "-", "only one of the two files can be standard input")
-        other = None if against is None else self._other_file(against, solutions)
+        other = None
+        if against is not None:
+            theirs = readable_batches(against, self._note, **self._how)
+            other = OtherFile(name_of(against), theirs, self._options if solutions else None, self._progress)
         require_apart(certificate, [source, against])
         batches, certify = read_batches(source, self._note, **self._how), None
         if self._minimal and certificate is not None:
@@ -119,17 +107,16 @@ class Auditor:
         for batch, outcome in solve_and_file(batches, self._options, certificate, certify):
             if isinstance(batch, ParsedBatch):
                 self.entries += len(batch)
-                found = [*self._not_unique(batch, outcome), *_wrong_answers(batch), *self._copies(batch)]
+                found = list(self._not_unique(batch, outcome))
+                found += _wrong_answers(batch, batch.stated, "solution", "the stated solution")
+                found += _wrong_answers(batch, batch.predicted, "prediction", "the prediction")
+                found += self._copies(batch)
                 found += self._leaks(batch, outcome, other) if other else ()
                 yield from sorted([*found, *self._spare_clues(batch, outcome)], key=lambda finding: finding.line)
                 self._progress(plural(self.entries, "puzzle"))
             elif isinstance(batch, Unreadable):
                 self.entries += 1
                 yield Finding(batch.line, "invalid", batch.cause)
-
-    def _other_file(self, source: PathLike, solutions: bool) -> OtherFile:
-        batches = readable_batches(source, self._note, **self._how)
-        return OtherFile(name_of(source), batches, self._options if solutions else None, self._progress)
 
     def _leaks(self, batch: ParsedBatch, outcome: stream.Outcome, other: OtherFile) -> Iterator[Finding]:
         if not self._noted and (reason := refusal(batch[0])):
@@ -173,18 +160,13 @@ class Auditor:
                     self._note(f"line {line}: {limit}")
 
 
-def _wrong_answers(batch: ParsedBatch) -> Iterator[Finding]:
-    for answers, noun, whose in ((batch.stated, "solution", "stated "), (batch.predicted, "prediction", "")):
-        if answers is not None:
-            yield from _judged(batch, answers, noun, f"the {whose}{noun}")
-
-
-def _judged(batch: ParsedBatch, answers: Grids, noun: str, subject: str) -> Iterator[Finding]:
+def _wrong_answers(batch: ParsedBatch, answers: Grids | None, noun: str, subject: str) -> Iterator[Finding]:
+    if answers is None:
+        return
     for index in np.flatnonzero((answers[:, 0] != ABSENT) & ~batch.solved_by(answers)).tolist():
         answer, line = answers[index], int(batch.lines[index])
         if answer[0] == EMPTY or not answer.any():
             yield Finding(line, f"missing-{noun}", f"{subject} is empty")
         else:
-            yield Finding(
-                line, f"wrong-{noun}", f"{subject} is wrong: {next(batch[index].violations(answer.tobytes()))}"
-            )
+            fault = next(batch[index].violations(answer.tobytes()))
+            yield Finding(line, f"wrong-{noun}", f"{subject} is wrong: {fault}")

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridproof.engine import stream
-from gridproof.engine.batches import Answers
 from gridproof.engine.options import Options
 from gridproof.formats.sudoku.batches import ParsedBatch, VariantBatch
 from gridproof.sudoku.auditing.register import Register
@@ -45,10 +44,9 @@ def _solution_grids(
     batch: ParsedBatch, outcome: stream.Outcome, wanted: NDArray[np.bool_] | bool = True
 ) -> ParsedBatch:
     """One solution of each puzzle that has any."""
-    if isinstance(outcome, Answers):
-        return replace(batch, givens=outcome.solutions[0], marks=None).take((outcome.counts > 0) & wanted)
-    grid = next(iter(outcome.found), outcome.puzzle.cells)
-    solved = replace(batch, givens=np.frombuffer(grid, np.uint8)[None], marks=None)
+    counts, solutions = stream.as_arrays(outcome)
+    solved = replace(batch, givens=solutions[0], marks=None)
     if isinstance(solved, VariantBatch):
-        solved = replace(solved, puzzle=solved.puzzle.filled(grid).without_rules(*solved.puzzle.rules))
-    return solved.take(np.array([bool(outcome.found)]) & wanted)
+        full = solved.puzzle.filled(solved.givens.tobytes())
+        solved = replace(solved, puzzle=full.without_rules(*full.rules))
+    return solved.take((counts > 0) & wanted)

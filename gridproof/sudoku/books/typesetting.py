@@ -30,11 +30,12 @@ class Entry(NamedTuple):
     """`place` is where it was read, and `remark` what stands beside its number."""
 
     puzzle: Sudoku
-    solution: bytes
-    section: str
-    remark: str
     place: str
     alphabet: str | None = None
+    solution: bytes = b""
+    section: str = "Variants"
+    rating: float = 0
+    remark: str = ""
 
 
 class _Sheet(NamedTuple):
@@ -189,9 +190,8 @@ class _Rules(NamedTuple):
     @classmethod
     def above(cls, entry: Entry, slot: Slot, solved: bool) -> "_Rules":
         words = "" if solved else entry.puzzle.instructions(entry.alphabet)
-        sized = [
-            cls(simpleSplit(words, REGULAR, size, _text_width(slot)) if words else [], size) for size in _RULE_SIZES
-        ]
+        width = _text_width(slot)
+        sized = [cls(simpleSplit(words, REGULAR, size, width) if words else [], size) for size in _RULE_SIZES]
         rules = next((each for each in sized if each.height <= _RULE_SHARE * slot.height), sized[-1])
         crowded = f"{entry.place}: its rules leave no room for its grid; put fewer on a page"
         require(CAPTION + rules.height < 0.6 * slot.height, crowded)

@@ -34,9 +34,8 @@ def predicted_batches(
     if _is_source(predictions):
         return _paired(batches, _read(predictions, note, how), name_of(predictions))
     require(isinstance(predictions, Iterable), "predictions are a file, an array, or a list of texts")
-    return _paired(
-        batches, (_as_written(each, checked_offset(how.get("offset"))) for each in predictions), "the predictions"
-    )
+    offset = checked_offset(how.get("offset"))
+    return _paired(batches, (_as_written(each, offset) for each in predictions), "the predictions")
 
 
 def _is_source(given: object) -> bool:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
@@ -10,17 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridproof.engine import stream
-from gridproof.engine.batches import Answers
-from gridproof.engine.options import Options, SolverChoices
+from gridproof.engine.options import Options
 from gridproof.errors import GaveUp
 from gridproof.formats.sudoku.answers import ABSENT, EMPTY
 from gridproof.formats.sudoku.batches import ParsedBatch
-from gridproof.formats.sudoku.sources import ReadingChoices
 from gridproof.formats.sudoku.symbols import OFFSET_ADVICE
-from gridproof.puzzles.batch import Grids
-from gridproof.puzzles.sudoku import BoxShape
 from gridproof.puzzles.unreadable import Unreadable
-from gridproof.result import plural
+from gridproof.result import Result, plural
+from gridproof.sudoku.choices import SourceChoices, reading_and_solving
 from gridproof.sudoku.rating import DIFFICULTIES
 from gridproof.sudoku.rating.grading import grade
 from gridproof.sudoku.scoring.predictions import predicted_batches
@@ -57,10 +54,8 @@ class Tally:
             self.verdicts[verdict] += times
             if clues is None:
                 continue
-            correct = times * (verdict == "correct")
-            self._sums[difficulty, clues].update(
-                puzzles=times, correct=correct, blanks=times * blanks, right=times * right
-            )
+            sums, correct = self._sums[difficulty, clues], times if verdict == "correct" else 0
+            sums.update(puzzles=times, correct=correct, blanks=times * blanks, right=times * right)
 
     @property
     def none_readable(self) -> bool:
@@ -114,25 +109,14 @@ class Score:
         return str(Tally(self.marks))
 
 
-def score(
-    puzzles: Any,
-    predictions: Any = None,
-    *,
-    box: BoxShape | None = None,
-    alphabet: str | None = None,
-    rules: Collection[str] = (),
-    ignore_rules: Collection[str] = (),
-    field: str | None = None,
-    offset: int | None = None,
-    **choices: Unpack[SolverChoices],
-) -> Score:
+def score(puzzles: Any, predictions: Any = None, **choices: Unpack[SourceChoices]) -> Score:
     """Judge a file's `prediction` column; or else a second file, an array or a list of texts, in the same order.
 
     The puzzles are a file or an array.
     """
-    how = ReadingChoices(box=box, alphabet=alphabet, rules=rules, ignore_rules=ignore_rules, field=field, offset=offset)
+    how, options = reading_and_solving(choices)
     batches = predicted_batches(puzzles, predictions, warnings.warn, how)
-    marks = [mark for some in scored(batches, Options.of(choices, SolverChoices), warnings.warn) for mark in some]
+    marks = [mark for some in scored(batches, options, warnings.warn) for mark in some]
     tally = Tally(marks)
     if tally.none_readable:
         warnings.warn(NONE_READABLE, stacklevel=2)
@@ -148,7 +132,9 @@ def scored(
             yield [Mark(batch.line, "unreadable", None, None, 0, 0)]
             continue
         assert isinstance(batch, ParsedBatch) and batch.predicted is not None
-        counts, solutions = _solutions(batch, outcome)
+        if isinstance(outcome, Result) and outcome.stopped:
+            raise GaveUp(f"{batch.source}, line {batch.lines[0]} was not solved: {outcome.notes[0]}")
+        counts, solutions = stream.as_arrays(outcome)
         predicted, blank = batch.predicted, batch.givens == 0
         correct, missing = batch.solved_by(predicted), np.isin(predicted[:, 0], (ABSENT, EMPTY))
         unreadable = (predicted > batch.box.side).any(axis=1) & ~missing
@@ -160,16 +146,6 @@ def scored(
         right = np.where(correct, blanks, agreeing.max(axis=0))
         columns = batch.lines, verdicts, blank.shape[1] - blanks, _difficulties(batch, counts == 1), blanks, right
         yield list(map(Mark._make, zip(*(column.tolist() for column in columns))))
-
-
-def _solutions(batch: ParsedBatch, outcome: stream.Outcome) -> tuple[NDArray[Any], Grids]:
-    """How many each puzzle has, up to two, and `solutions[which, puzzle]`."""
-    if isinstance(outcome, Answers):
-        return outcome.counts, outcome.solutions
-    if outcome.stopped:
-        raise GaveUp(f"{batch.source}, line {batch.lines[0]} was not solved: {outcome.notes[0]}")
-    grids = outcome.found or [outcome.puzzle.cells]
-    return np.array([len(outcome.found)]), np.array([[list(grid)] for grid in grids], np.uint8)
 
 
 def _difficulties(batch: ParsedBatch, unique: NDArray[np.bool_]) -> NDArray[np.object_]:
