@@ -4,16 +4,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gridproof.contracts import Encoder
-from gridproof.errors import require
 from gridproof.models.cnf import Cnf
 from gridproof.models.cp import Cp
 from gridproof.puzzles.puzzle import Puzzle
 
 if TYPE_CHECKING:
     from gridproof.modelling.flat import FlatModel
-
-#: A MIP solver works in floating point, to within a millionth. Past this, that hides a whole unit.
-_MOST_WEIGHT = 10**6
 
 
 class ModelEncoder(Encoder):
@@ -51,13 +47,9 @@ class AsRows(ModelEncoder):
     rank = -3
 
     def encode(self, puzzle: Puzzle, variant: str) -> Cp:
-        from gridproof.models.to_linear import Rows
+        from gridproof.models.to_linear import Rows, with_safe_weights
 
-        cp = Rows(self.presolved(puzzle, variant)).cp
-        sums = (*(row.terms for row in cp.linear), cp.objective or {})
-        heaviest = max((abs(weight) for terms in sums for weight in terms.values()), default=0)
-        require(heaviest <= _MOST_WEIGHT, f"{self.name} takes weights up to {_MOST_WEIGHT:,}, and needs {heaviest:,}")
-        return cp
+        return with_safe_weights(Rows(self.presolved(puzzle, variant)).cp, self.name)
 
 
 class AsIntegers(ModelEncoder):

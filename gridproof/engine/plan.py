@@ -41,9 +41,10 @@ class Linearised(Encoder):
         self.variants, self.keeps_every_solution = encoder.variants, encoder.keeps_every_solution
 
     def encode(self, puzzle: Any, variant: str) -> Cp:
-        from gridproof.models.to_linear import cnf_as_linear
+        from gridproof.models.to_linear import cnf_as_linear, with_safe_weights
 
-        return cnf_as_linear(cast(Cnf, self._encoder.encode(puzzle, variant)))
+        cnf = cast(Cnf, self._encoder.encode(puzzle, variant))
+        return with_safe_weights(cnf_as_linear(cnf), f"{self.name}, as linear rows,")
 
     def honours(self, puzzle: Any) -> frozenset[str]:
         return self._encoder.honours(puzzle)

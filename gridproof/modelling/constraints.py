@@ -169,6 +169,7 @@ def automaton(
     `step(state, value)` is the next state, or None to reject. It may be a dictionary, and `accepts` a set of states.
     """
     require(callable(step) or isinstance(step, Mapping), "an automaton's step is a function or a dictionary")
+    require(callable(accepts) or isinstance(accepts, Collection), "an automaton accepts by a function or a set")
     follow = step if callable(step) else lambda state, value: step.get((state, value))
     is_final = accepts if callable(accepts) else accepts.__contains__
     scope, numbers, states, tried = _items(items), {start: 0}, [start], 0
@@ -216,9 +217,11 @@ def all_of(*constraints: Constraint | Iterable[Constraint]) -> Constraint:
     return _combined(AllOf, constraints)
 
 
-def implies(conditions: Constraint | Iterable[Constraint], consequence: Constraint) -> Constraint:
-    """Where the condition holds, or each of a list of them, so does the consequence."""
-    return any_of(*(~_condition(each) for each in unpacked([conditions])), consequence)
+def implies(
+    conditions: Constraint | Iterable[Constraint], consequence: Constraint | Iterable[Constraint]
+) -> Constraint:
+    """Where the condition holds, so does the consequence. Either may be a list, and then means all of its members."""
+    return any_of(*(~_condition(each) for each in unpacked([conditions])), all_of(consequence))
 
 
 def rows_where(domains: Sequence[Sequence[int]], holds: Callable[..., object]) -> frozenset[Row]:
@@ -252,7 +255,7 @@ def as_constraint(stated: Any) -> Constraint:
     """A comparison of plain numbers, as an empty sum gives, is True or False before it gets here."""
     if isinstance(stated, Constraint):
         return stated
-    if isinstance(stated, bool):
+    if isinstance(stated, bool) or getattr(stated, "dtype", None) == "bool":  # NumPy has a bool of its own
         return all_of() if stated else any_of()
     raise InputError(f"{brief(stated)} is no constraint; compare a sum with ==, !=, <, <=, > or >=")
 

@@ -29,13 +29,19 @@ class Constraint:
     def __bool__(self) -> NoReturn:
         raise InputError(
             f"{brief(self)} is a constraint, and has no truth value for `if`, `and`, `or`, `not`, `in` or a < b < c; "
-            "add it to the model, or combine it with any_of and all_of"
+            "add it to the model, or combine it with any_of and all_of. Compare lists and arrays item by item"
         )
 
     def _is_no_number(self, *others: object) -> NoReturn:
-        raise InputError(f"{brief(self)} cannot be counted in a sum; only a condition on one variable can")
+        raise InputError(
+            f"{brief(self)} cannot be counted in a sum, nor compared; only a condition on one variable can. "
+            "List the cases with any_of"
+        )
 
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _is_no_number
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __neg__ = _is_no_number
+    # Python's own == and != would answer False or True, and a model would take that for the constraint.
+    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _is_no_number
+    __hash__ = object.__hash__
 
     def _is_no_bit(self, *others: object) -> NoReturn:
         raise InputError(f"combine {brief(self)} with any_of, all_of or implies, and not with |, & or ~")

@@ -26,6 +26,21 @@ MAX_VALUES_IN_ALL = 4_000_000
 MAX_CONSTRAINTS = 2_000_000
 
 
+class Line(list[Any]):
+    """A row of variables, or a list of rows. To a plain list, `row != 0` is just True, and would constrain nothing."""
+
+    def __eq__(self, other: object) -> bool:
+        require(isinstance(other, list), "a list of variables cannot be compared as a whole; compare them one by one")
+        return super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __getitem__(self, place: Any) -> Any:
+        found = super().__getitem__(place)
+        return Line(found) if isinstance(place, slice) else found
+
+
 class Model:
     """Make variables, `add` constraints, perhaps `maximise`, and hand the model to `gridproof.solve`."""
 
@@ -50,7 +65,7 @@ class Model:
         """Rows of variables, each of which takes one of the values."""
         require(0 <= whole(rows) <= MAX_VALUES_IN_ALL and whole(columns) >= 0, f"a grid cannot be {rows} by {columns}")
         made = iter(self._new(rows * columns, values))
-        grid = [list(islice(made, columns)) for _ in range(rows)]
+        grid = Line(Line(islice(made, columns)) for _ in range(rows))
         self.rows += map(list, grid)
         return grid
 
@@ -84,6 +99,8 @@ class Model:
         copy = Model()
         vars(copy).update({name: list(held) if isinstance(held, list) else held for name, held in vars(self).items()})
         return copy
+
+    __copy__ = copy
 
     def flat(self, score: Expression | None, carried: Iterable[Variable] = ()) -> FlatModel:
         """`score` is what solvers are to maximise. The hidden variables that are `carried` get cells too."""

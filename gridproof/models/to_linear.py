@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import assert_never
 
+from gridproof.errors import require
 from gridproof.modelling import flat
 from gridproof.modelling.flat import FlatModel, Layers, When, layers_of_rows
 from gridproof.models.cnf import Cnf
@@ -12,6 +13,8 @@ from gridproof.models.cp import Cp, Linear
 #: Variables of the `Cp`, and their weights. The key ONE stands for the number 1.
 Terms = Mapping[int, int]
 ONE = -1
+#: A MIP solver works in floating point, to within a millionth. Past this, that hides a whole unit.
+_MOST_WEIGHT = 10**6
 
 
 class Rows:
@@ -32,8 +35,10 @@ class Rows:
         self._bits: list[dict[int, int]] = []
         for variable, values in enumerate(model.domains):
             is_bit = len(values) == 2 and not (variable in byte_codes and byte_codes[variable][values[0]])
-            self._bits.append({value: self.cp.new() for value in values[is_bit:]})
-            if not is_bit:
+            if is_bit:
+                self._bits.append({values[1]: self.cp.new()})
+            else:
+                self._bits.append({value: self.cp.new() for value in values})
                 self.cp.total(self._bits[-1].values(), 1, 1)
         for cell, (variable, byte_of) in enumerate(model.cells):
             read_back = self.cp.primary if cell < model.shown else self.cp.hidden
@@ -68,16 +73,17 @@ class Rows:
         failures = combined([(len(when), {ONE: 1}), *((-1, self._among(*condition)) for condition in when)])
         least, most = self._reach(terms)
         if least < low:
-            self._row(slackened := combined([(1, terms), (low - least, failures)]), low, self._reach(slackened)[1], ())
+            raised = combined([(1, terms), (low - least, failures)])
+            self._row(raised, low, self._reach(raised)[1], ())
         if most > high:
-            self._row(slackened := combined([(1, terms), (high - most, failures)]), self._reach(slackened)[0], high, ())
+            lowered = combined([(1, terms), (high - most, failures)])
+            self._row(lowered, self._reach(lowered)[0], high, ())
 
     def _reach(self, terms: Terms) -> tuple[int, int]:
         weights = [weight for variable, weight in terms.items() if variable != ONE]
         constant = terms.get(ONE, 0)
-        return constant + sum(min(weight, 0) for weight in weights), constant + sum(
-            max(weight, 0) for weight in weights
-        )
+        least = constant + sum(weight for weight in weights if weight < 0)
+        return least, least + sum(map(abs, weights))
 
     def _state(self, constraint: flat.FlatConstraint) -> None:
         match constraint:
@@ -157,6 +163,14 @@ def combined(parts: Iterable[tuple[int, Terms]]) -> dict[int, int]:
 def as_row(terms: Terms, low: int, high: int) -> Linear:
     constant = terms.get(ONE, 0)
     return Linear({variable: terms[variable] for variable in terms if variable != ONE}, low - constant, high - constant)
+
+
+def with_safe_weights(cp: Cp, encoding: str) -> Cp:
+    """The same model, unless a MIP solver could misread it."""
+    sums = (*(row.terms for row in cp.linear), cp.objective or {})
+    heaviest = max((abs(weight) for terms in sums for weight in terms.values()), default=0)
+    require(heaviest <= _MOST_WEIGHT, f"{encoding} takes weights up to {_MOST_WEIGHT:,}, and needs {heaviest:,}")
+    return cp
 
 
 def cnf_as_linear(cnf: Cnf) -> Cp:

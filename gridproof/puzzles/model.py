@@ -1,12 +1,13 @@
 """A bare model as a puzzle. Its checker evaluates the constraints as they were written, before any flattening."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from gridproof.errors import InputError, require
 from gridproof.modelling import stored
+from gridproof.modelling.constraints import AnyOf
 from gridproof.modelling.expressions import Expression, Variable, as_expression, brief
 from gridproof.modelling.flat import FlatModel
 from gridproof.modelling.flattening import byte_codes
@@ -77,8 +78,8 @@ class ModelPuzzle(Puzzle):
         return values
 
     def __getitem__(self, wanted: Any) -> Any:
-        """The value of a variable or of a sum; or for a list of them, a list of the same shape."""
-        if isinstance(wanted, list | tuple):
+        """The value of a variable or of a sum; or for a list or an array of them, a list of the same shape."""
+        if isinstance(wanted, Iterable) and not isinstance(wanted, str):
             return [self[each] for each in wanted]
         expression = as_expression(wanted)
         require(
@@ -135,6 +136,22 @@ class ModelPuzzle(Puzzle):
     def json_fields(self, status: str, solution: bytes | None, upper_bound: int | None) -> dict[str, Any]:
         values = None if solution is None else self.filled(solution)[self._shown]
         return super().json_fields(status, solution, upper_bound) | {"solution": values}
+
+    def caveats(self, status: str, found: Sequence[bytes]) -> Iterator[str]:
+        for number, constraint in enumerate(self.stated.constraints if status == "impossible" else (), 1):
+            if isinstance(constraint, AnyOf) and not constraint.parts:
+                yield f"constraint {number} is plainly False, as Python makes of `[x, y] == 1` or `sum([]) == 1`"
+                return
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ModelPuzzle) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash((self.target, self.assignment))
+
+    @property
+    def _identity(self) -> tuple[object, ...]:
+        return self.stated, self.target, self.assignment
 
     def __str__(self) -> str:
         if self.assignment is None:

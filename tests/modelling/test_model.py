@@ -1,5 +1,6 @@
 """What a user of the modelling layer writes, and the errors for what cannot be meant."""
 
+import copy
 import json
 import random
 import sys
@@ -11,7 +12,18 @@ from support import ROOT
 
 import gridproof as gp
 from gridproof.contracts import Encoder
-from gridproof.modelling import Model, all_different, all_of, any_of, automaton, connected, relation, sum_of, table
+from gridproof.modelling import (
+    Model,
+    all_different,
+    all_of,
+    any_of,
+    automaton,
+    connected,
+    implies,
+    relation,
+    sum_of,
+    table,
+)
 from gridproof.modelling.constraints import MAX_DEPTH
 from gridproof.models.cnf import Cnf
 from gridproof.models.sums import _add_in_binary, sum_between
@@ -114,6 +126,41 @@ def test_the_connected_areas_of_a_small_grid(backend):
     assert gp.solve(model, count=True, backend=backend).count == 218 + 1  # OEIS A059525, and the empty one
 
 
+def test_every_consequence_in_a_list_follows(pair):
+    model, x, y = pair
+    model.add(x == 1, implies(x > 0, [y > 1, y < 3]))
+    assert [each[y] for each in gp.solve(model, every=True).solutions] == [2]
+
+
+def test_numpy_s_arrays_hold_variables(pair):
+    model, x, y = pair
+    both = np.array([x, y])
+    model.add(np.array([1, 2]) @ both == 10, np.int64(0) <= 1)
+    assert gp.solve(model).solution[np.array([both, both - 1])] == [[2, 4], [1, 3]]
+
+
+def test_a_copy_grows_alone_and_solutions_are_equal_by_their_values(pair):
+    model, x, y = pair
+    copy.copy(model).add(x == y)
+    result = gp.solve(model, every=True)
+    assert (len(set(result.solutions + result.solutions)), result.solutions.index(result.solution)) == (25, 0)
+
+
+def test_a_comparison_that_python_made_false_is_named(pair):
+    model, x, y = pair
+    model.add(x < y, (x, y) == 1)
+    result = gp.solve(model)
+    assert (result.status, result.notes[0][:29]) == ("impossible", "constraint 2 is plainly False")
+
+
+@pytest.mark.parametrize("encoding", ["model-linear", "model"])
+def test_weights_that_floating_point_would_blur_are_refused(pair, encoding):
+    model, x, y = pair
+    model.maximise(10**10 * x + y)
+    with pytest.raises(gp.InputError, match="takes weights up to 1,000,000"):
+        gp.solve(model, backend="scip", encoding=encoding)
+
+
 def test_the_deepest_nesting_is_solved_and_stored(pair, tmp_path):
     model, x, y = pair
     nested = x + y == 6
@@ -138,6 +185,15 @@ def test_the_deepest_nesting_is_solved_and_stored(pair, tmp_path):
         (lambda model, x, y: (x == y) | (x < y), "any_of"),
         (lambda model, x, y: sum([x == y, x < y]), "cannot be counted"),
         (lambda model, x, y: y + (x == y), "cannot be counted"),
+        (lambda model, x, y: (x < y) == (x + y > 2), "nor compared"),
+        (lambda model, x, y: (x < y) != 1, "nor compared"),
+        (lambda model, x, y: all_different(x, y) == (x == 1), "nor compared"),
+        (lambda model, x, y: (x < y) <= 1, "nor compared"),
+        (lambda model, x, y: model.row(2, range(3)) != 0, "one by one"),
+        (lambda model, x, y: model.grid(2, 2, range(3))[0][1:] == 0, "one by one"),
+        (lambda model, x, y: model.grid(2, 2, range(3)) == x, "one by one"),
+        (lambda model, x, y: np.array([x, y]) == 1, "item by item"),
+        (lambda model, x, y: automaton([x], 0, {(0, 1): 1}, 1), "a function or a set"),
         (lambda model, x, y: abs(x - y), "linear"),
         (lambda model, x, y: x % 2, "linear"),
         (lambda model, x, y: x * 0.5, "whole numbers, not 0.5"),
