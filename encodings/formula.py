@@ -4,7 +4,7 @@ from collections import Counter
 
 from gridproof.contracts import Encoder
 from gridproof.models.cnf import Cnf, Tally
-from gridproof.models.cp import Cp, Linear
+from gridproof.models.cp import Cp
 from gridproof.puzzles.formula import Formula
 
 #: A counter takes a literal once for each unit of its weight, so only small weights can be counted.
@@ -34,8 +34,8 @@ class Weighted(Encoder):
 
     def encode(self, puzzle: Formula, variant: str) -> Cnf:
         cnf, prices = _excused(puzzle)
-        cnf.tallies.append(Tally(puzzle.objective_ceiling, [(tuple(prices),)]))
-        cnf.weights = prices
+        if puzzle.soft:
+            cnf.tallies, cnf.weights = [Tally(puzzle.objective_ceiling, [(tuple(prices),)])], prices
         return cnf
 
     def refusal(self, puzzle: Formula) -> str | None:
@@ -48,16 +48,9 @@ class Inequalities(Encoder):
     needs = frozenset({"linear"})
 
     def encode(self, puzzle: Formula, variant: str) -> Cp:
-        cnf, prices = _excused(puzzle)
-        cp = Cp(bounds=[(0, 1)] * cnf.variables, primary={v - 1: choice for v, choice in cnf.primary.items()})
-        cp.hidden = {v - 1: choice for v, choice in cnf.hidden.items()}
-        for clause in cnf.clauses:
-            terms, constant = _weighed(dict.fromkeys(clause, 1))
-            cp.linear.append(Linear(terms, 1 - constant, max(len(clause), 1) - constant))
-        if puzzle.soft:
-            cp.objective, constant = _weighed({literal: -price for literal, price in prices.items()})
-            cp.offset = puzzle.objective_ceiling + constant
-        return cp
+        from gridproof.models.to_linear import cnf_as_linear
+
+        return cnf_as_linear(Weighted().encode(puzzle, variant))
 
     def refusal(self, puzzle: Formula) -> str | None:
         # Bounds come back from these solvers in floating point, and must still tell one point from the next.
@@ -77,14 +70,6 @@ def _excused(formula: Formula) -> tuple[Cnf, Counter[int]]:
             cnf.add([*clause, excuse := cnf.new()])
         prices[excuse] += weight
     return cnf, prices
-
-
-def _weighed(weights: dict[int, int]) -> tuple[dict[int, int], int]:
-    """A weighted sum of literals as terms and a constant, since "not x" is 1 - x."""
-    terms = Counter[int]()
-    for literal, weight in weights.items():
-        terms[abs(literal) - 1] += weight if literal > 0 else -weight
-    return dict(terms), sum(weight for literal, weight in weights.items() if literal < 0)
 
 
 PLUGINS = [AsWritten(), Weighted(), Inequalities()]

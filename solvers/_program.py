@@ -5,24 +5,25 @@ import re
 import shlex
 import shutil
 import tempfile
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, CompletedProcess, Popen, TimeoutExpired
+from typing import TYPE_CHECKING
 
 from gridproof.errors import BackendError, InputError
 from gridproof.formats.models.answers import Answer, Verdict
 from gridproof.support.files import blaming, is_file
 
+if TYPE_CHECKING:
+    from gridproof.formats.models.format import TextFormat
+
 INPUT, OUTPUT, SEED, PROOF = "{input}", "{output}", "{seed}", "{proof}"
 #: 10 is a model and 20 a refutation. clasp adds 20 to the 10 once its search is exhausted, and 1 if it was cut short.
-_CODES_WITH_MODEL, _CODES_WITHOUT = (0, 10, 11, 30), (0, 20)
+_CODES_WITH_MODEL = (0, 10, 11, 30)
 _SCRIPTS = (".py", ".sh", ".jar", ".pl", ".js")
 _SECONDS_FOR_VERSION = 3
-#: For the last model: a tenth of the time, within these seconds.
-_LEAST_GRACE, _MOST_GRACE = 0.1, 1.0
 
 
 def split_command(command: str, *, windows: bool = os.name == "nt") -> list[str]:
@@ -74,21 +75,18 @@ def _stated_version(program: Path) -> str:
 
 
 def run_program(
-    words: Sequence[str], format_name: str, model: object, seed: int | None, deadline: float | None = None
+    words: Sequence[str], form: "TextFormat", model: object, seed: int | None, seconds: float | None = None
 ) -> tuple[Answer, bytes]:
     """Its answer to the model, and its proof if the command asks for one.
 
-    Just before a `deadline` it gets SIGTERM, at which an anytime solver prints its best model.
+    After so many `seconds` it gets the signal at which an anytime solver prints its best model.
     """
-    from gridproof.formats.models.table import TEXT_FORMATS  # it loads every kind of puzzle
-
-    form = TEXT_FORMATS[format_name]
     with tempfile.TemporaryDirectory() as folder:
         file, answer, proof = (Path(folder, name) for name in (f"model{form.suffix}", "answer.txt", "proof.drat"))
         file.write_text(text := form.text(model), newline="\n")
         fillings = {INPUT: file, OUTPUT: answer, PROOF: proof, SEED: seed or 0}
         command = [re.sub(r"\{\w+\}", lambda place: str(fillings.get(place[0], place[0])), word) for word in words]
-        ended, cut_short = _run(command, deadline)
+        ended, cut_short = _run(command, seconds, form.stop_signal)
         output = answer.read_text(errors="replace") if answer.exists() and answer.stat().st_size else ended.stdout
         written_proof = proof.read_bytes() if proof.exists() else b""
     ending = f"signal {-ended.returncode}" if ended.returncode < 0 else f"exit code {ended.returncode}"
@@ -101,20 +99,18 @@ def run_program(
         raise BackendError(f"{ending}; {error}" + (f": {last_words}" if last_words else "")) from None
     if cut_short:
         return said._replace(verdict=Verdict.TIMEOUT), b""
-    fitting = _CODES_WITHOUT if said.verdict == Verdict.UNSATISFIABLE else _CODES_WITH_MODEL
+    fitting = form.refuting_codes if said.verdict == Verdict.UNSATISFIABLE else _CODES_WITH_MODEL
     if said.verdict != Verdict.UNKNOWN and ended.returncode not in fitting:
         raise BackendError(f"it said {said.verdict} but ended with {ending}")
     return said, written_proof
 
 
-def _run(command: list[str], deadline: float | None) -> tuple[CompletedProcess[str], bool]:
+def _run(command: list[str], seconds: float | None, signal: int) -> tuple[CompletedProcess[str], bool]:
     """How it ended, and whether it was asked to."""
-    left = None if deadline is None else deadline - time.monotonic()
-    patience = None if left is None else max(left - min(max(left / 10, _LEAST_GRACE), _MOST_GRACE), left / 2)
-    with Popen(command, stdout=PIPE, stderr=PIPE, text=True, errors="replace") as program:
+    with Popen(command, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, text=True, errors="replace") as program:
         try:
-            printed, cut_short = program.communicate(timeout=patience), False
+            printed, cut_short = program.communicate(timeout=seconds), False
         except TimeoutExpired:
-            program.terminate()
+            program.send_signal(signal) if os.name == "posix" else program.terminate()
             printed, cut_short = program.communicate(), True
     return CompletedProcess(command, program.returncode, *printed), cut_short

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from gridproof.contracts import Ability, Parameter, Run, SearchBackend
 from gridproof.errors import BackendError, GaveUp, require
-from gridproof.models.cp import Cp
+from gridproof.models.cp import EVERY_CONSTRAINT, Cp
 from gridproof.models.cp_sat import to_cp_sat
 
 #: With these in other hands, a listing could miss solutions and still be called complete, or Ctrl-C be lost.
@@ -26,7 +26,7 @@ _GAVE_UP = "CP-SAT stopped at a limit of its own"
 
 class CpSat(SearchBackend):
     name = "cpsat"
-    takes = frozenset({"linear", "at-most-one", "all-different", "table", "automaton", "enforcement"})
+    takes = EVERY_CONSTRAINT
     abilities = frozenset({Ability.MAXIMISE, Ability.LIST, Ability.SEEDS})
     distribution = "ortools"
 

@@ -1,36 +1,50 @@
-"""`exec:COMMAND`: any program that reads DIMACS, or with `{wcnf}` any MaxSAT solver."""
+"""`exec:COMMAND`: any program that reads a format that we write. A placeholder such as `{opb}` says which."""
 
 import copy
+import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from gridproof.contracts import Ability, Backend, Question, Run, SatBackend, SearchBackend, Session
-from gridproof.errors import GaveUp, Stop, require
-from gridproof.formats.models.answers import Verdict
-from gridproof.models.cnf import Cnf
-from gridproof.processes.process import Stopped
+from gridproof.contracts import Ability, Backend, Question, Run, SatBackend, Session
+from gridproof.errors import GaveUp, require
+from gridproof.formats.models.answers import Answer, Verdict
+from gridproof.models.cnf import Cnf, Tally
+from gridproof.models.cp import Cp
 from gridproof.puzzles.puzzle import Puzzle
+from gridproof.support.waiting import waiting
 
 from ._program import INPUT, OUTPUT, PROOF, SEED, build_of, run_program, split_command
+from ._rerun import Rerun
 
-WCNF, OLD_WCNF = "{wcnf}", "{old-wcnf}"
+if TYPE_CHECKING:
+    from gridproof.formats.models.format import TextFormat
 
 
 class Command(Backend):
     """The answer is read from standard output, or from the file that `{output}` stands for."""
 
-    def __init__(self, command: str = "") -> None:
-        self.name, self.words = f"exec:{command}", split_command(command)
-        if self.mentions(SEED):
-            self.abilities |= {Ability.SEEDS}
+    name, words = "exec:", list[str]()
+    form: "TextFormat"
+
+    def with_argument(self, argument: str) -> Backend:
+        from gridproof.formats.models.table import FORMATS, TEXT_FORMATS  # it loads every kind of puzzle
+
+        require(argument.strip(), "exec: needs a command, as in exec:cadical")
+        forms = TEXT_FORMATS | {"wcnf": TEXT_FORMATS["wcnf2022"], "old-wcnf": TEXT_FORMATS["wcnf"]}
+        name, *others = sorted({*re.findall(r"\{([\w-]+)\}", argument)} & {*forms, *FORMATS}) or ["cnf"]
+        require(not others, f"a command reads one format, but this one names {' and '.join([name, *others])}")
+        require(name in forms, f"exec: cannot run a solver on {{{name}}}; choose from {', '.join(forms)}")
+        command = SatProgram() if name == "cnf" else SearchProgram()
+        command.name, command.form, command.takes = f"exec:{argument}", forms[name], forms[name].holds
+        command.words = split_command(argument.replace(f"{{{name}}}", INPUT))
+        if command.mentions(SEED):
+            command.abilities |= {Ability.SEEDS}
+        return command
 
     def mentions(self, placeholder: str) -> bool:
         return any(placeholder in word for word in self.words)
-
-    def with_argument(self, argument: str) -> Backend:
-        require(argument.strip(), "exec: needs a command, as in exec:cadical")
-        return ExternalMaxSat(argument) if WCNF in argument or OLD_WCNF in argument else External(argument)
 
     def version(self) -> str | None:
         return "external"
@@ -43,35 +57,35 @@ class Command(Backend):
         return None if shutil.which(program) else f"there is no program '{program}'"
 
 
-class External(Command, SatBackend):
-    """The formula's file is the last argument, unless the command says where with `{input}`."""
-
-    def __init__(self, command: str = "") -> None:
-        super().__init__(command)
-        self._by_custom = bool(self.words) and not self.mentions(INPUT)
-        if self._by_custom:
-            # MiniSat and its descendants write a model only to a file named after the formula.
-            is_minisat = Path(self.words[0]).name.startswith(("minisat", "glucose"))
-            self.words += [INPUT, OUTPUT] if is_minisat else [INPUT]
-
-    def as_prover(self) -> SatBackend | None:
-        """By the custom of the SAT Competition, the proof's file follows the formula's."""
-        if not self.mentions(PROOF) and not (self._by_custom and self.words[-1] == INPUT):
-            return None
-        prover = copy.copy(self)
-        prover.words = self.words if self.mentions(PROOF) else [*self.words, PROOF]
-        return prover
+class SatProgram(Command, SatBackend):
+    """Unless the command says where the formula goes, the customs of the SAT Competition hold."""
 
     def open(self, cnf: Cnf, run: Run, *, proof: bool = False) -> Session:
-        return ProgramRun(self.words, cnf, run.seed)
+        return _OneRun(self._in_full(), self.form, cnf, run.seed)
+
+    def as_prover(self) -> SatBackend | None:
+        if self.mentions(PROOF):
+            return self
+        if self.mentions(INPUT) or self._in_full()[-1] == OUTPUT:
+            return None
+        prover = copy.copy(self)
+        prover.words = [*self._in_full(), PROOF]
+        return prover
+
+    def _in_full(self) -> list[str]:
+        if self.mentions(INPUT):
+            return self.words
+        # MiniSat and its descendants write a model only to a file named after the formula.
+        is_minisat = Path(self.words[0]).name.startswith(("minisat", "glucose"))
+        return [*self.words, INPUT, OUTPUT] if is_minisat else [*self.words, INPUT]
 
 
-class ProgramRun(Session):
-    def __init__(self, words: list[str], cnf: Cnf, seed: int | None) -> None:
-        self._words, self._cnf, self._seed, self._proof = words, cnf, seed, b""
+class _OneRun(Session):
+    def __init__(self, words: list[str], form: "TextFormat", cnf: Cnf, seed: int | None) -> None:
+        self._arguments, self._proof = (words, form, cnf, seed), b""
 
     def solve(self, assumptions: Sequence[int] = ()) -> Sequence[int] | None:
-        answer, self._proof = run_program(self._words, "cnf", self._cnf, self._seed)
+        answer, self._proof = run_program(*self._arguments)
         if answer.verdict == Verdict.UNKNOWN:
             raise GaveUp("the program stopped without a verdict")
         return None if answer.verdict == Verdict.UNSATISFIABLE else answer.literals
@@ -80,33 +94,19 @@ class ProgramRun(Session):
         return self._proof
 
 
-class ExternalMaxSat(Command, SearchBackend):
-    """`{wcnf}` stands for the formula in the format of 2022, and `{old-wcnf}` for the one with a header."""
+class SearchProgram(Command, Rerun):
+    def optimises(self) -> bool:
+        return self.form.optimises
 
-    takes = frozenset({"cnf", "weights"})
-    abilities = frozenset({Ability.MAXIMISE})
+    def load(self) -> None:
+        with waiting():  # a writer may import OR-Tools
+            self.form.text(Cnf(tallies=[Tally(0, [])]) if "cnf" in self.takes else Cp())
 
-    def refusal(self, puzzle: Puzzle, question: Question) -> str | None:
-        return super().refusal(puzzle, question) if puzzle.maximises else "a MaxSAT solver needs something to maximise"
-
-    def solutions(self, problem: Cnf, limit: int | None, run: Run) -> None:
-        raise GaveUp("a MaxSAT solver needs something to maximise")
-
-    def maximise(self, problem: Cnf, run: Run) -> None:
-        tally, form = problem.tallies[0], "wcnf" if self.mentions(OLD_WCNF) else "wcnf2022"
-        words = [word.replace(WCNF, INPUT).replace(OLD_WCNF, INPUT) for word in self.words]
-        answer, _ = run_program(words, form, problem, run.seed, run.deadline)
-        if answer.values is not None:
-            run.found(answer.literals)
-        if answer.verdict == Verdict.TIMEOUT:
-            raise Stopped(Stop.TIMEOUT)
-        if answer.verdict == Verdict.UNSATISFIABLE:
-            run.bound(-1)
-        elif answer.verdict == Verdict.OPTIMUM and answer.objective is not None:
-            # From the cost that it stated, not from its model: a model that was cut off must not be called the best.
-            run.bound((tally.constant - int(answer.objective)) // tally.scale)
-        else:
-            raise GaveUp("the program ended without stating an optimum and its cost")
+    def ask(self, model: Cnf | Cp, seed: int | None, seconds: float | None) -> Answer:
+        (verdict, values, objective), _ = run_program(self.words, self.form, model, seed, seconds)
+        if isinstance(model, Cnf) and objective is not None:  # it is a cost
+            objective = (model.tallies[0].constant - int(objective)) // model.tallies[0].scale
+        return Answer(verdict, values and {v - self.form.shift: value for v, value in values.items()}, objective)
 
 
-PLUGINS = [External()]
+PLUGINS = [SatProgram()]

@@ -21,7 +21,7 @@ from gridproof.cli.arguments import COMMANDS, SUDOKU_COMMANDS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = re.compile(r"^```(python|pycon|console)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-OUTSIDE_PROGRAM = re.compile(r"(?:^\$ |exec:)(cadical|clasp|cbc|glpsol)\b", re.MULTILINE)
+OUTSIDE_PROGRAM = re.compile(r"(?:^\$ |exec:)(cadical|clasp|cbc|glpsol|fzn-gecode|z3)\b", re.MULTILINE)
 
 
 def text_of(page):

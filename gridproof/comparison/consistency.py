@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from gridproof.comparison.design import Facts
+from gridproof.comparison.design import Facts, scale_of
 from gridproof.comparison.measured import SOLVED, Record, solver_of
 from gridproof.result import plural
 
@@ -12,7 +12,7 @@ _SOLUTIONS = {"impossible": (0, 0), "unique": (1, 1), "multiple": (2, inf), "unk
 
 
 class KnownBounds(NamedTuple):
-    """A `statement` on how many solutions there are, and on the best objective: at least, and at most."""
+    """A `statement` on how many solutions there are, and on the best score: at least, and at most."""
 
     statement: str
     fewest: float = 0
@@ -29,7 +29,8 @@ class KnownBounds(NamedTuple):
 
 def check_claims(runs: list[Record], facts: Facts) -> tuple[list[Record], list[str]]:
     """The runs of one instance, each `wrong` if it is refuted and `checked` if it is borne out; and the conflicts."""
-    witness = _found(max(runs, key=lambda run: (run["objective"] or 0, run["solutions"])), facts)
+    runs = [_scored(run, facts) for run in runs]
+    witness = _found(max(runs, key=lambda run: (run["score"] or 0, run["solutions"])), facts)
     proved = [_claimed(run, facts) for run in runs if run["proof"] == "checked"]
     references, conflicts = [], []
     for reference in _references(facts):  # against a checked solution or proof, it is the reference that is wrong
@@ -38,7 +39,6 @@ def check_claims(runs: list[Record], facts: Facts) -> tuple[list[Record], list[s
         else:
             references.append(reference)
 
-    runs = [dict(run) for run in runs]
     for run in runs:
         claim = _claimed(run, facts)
         refuter = next((each for each in (witness, *references) if each.refutes(claim)), None)
@@ -54,15 +54,22 @@ def check_claims(runs: list[Record], facts: Facts) -> tuple[list[Record], list[s
     return runs, conflicts + [run["message"] for run in runs if run["status"] == "wrong"]
 
 
+def _scored(run: Record, facts: Facts) -> Record:
+    """A score is the objective as solvers see it: never negative, and the higher the better."""
+    scale = scale_of(facts)
+    stated = {"score": run["objective"], "score_bound": run["upper_bound" if scale.sign > 0 else "lower_bound"]}
+    return run | {name: None if value is None else scale.score(value) for name, value in stated.items()}
+
+
 def _found(run: Record, facts: Facts) -> KnownBounds:
-    value = run["objective"]
+    value = run["score"]
     found = plural(run["solutions"], "solution") if value is None else f"a solution of {_worth(value, facts)}"
     return KnownBounds(f"{solver_of(run)} found {found}", run["solutions"], lowest=-1 if value is None else value)
 
 
 def _claimed(run: Record, facts: Facts) -> KnownBounds:
     """The part of a run's answer that no solution bears out."""
-    highest = inf if run["upper_bound"] is None else run["upper_bound"]
+    highest = inf if run["score_bound"] is None else run["score_bound"]
     if run["complete"]:
         return KnownBounds(f"{solver_of(run)} says {run['status']}", most=run["solutions"], highest=highest)
     return KnownBounds(f"{solver_of(run)} says that none is better than {_worth(highest, facts)}", highest=highest)
@@ -76,11 +83,13 @@ def _references(facts: Facts) -> Iterator[KnownBounds]:
         status, value = expected["status"], expected["objective"]
         known = KnownBounds(f"the expected result is {status}", *_SOLUTIONS.get(status, (1, inf)))
         if value is not None and status != "impossible":
-            value = facts["costs_from"] - value if "costs_from" in facts else value
+            value = facts["costs_from"] - value if "costs_from" in facts else scale_of(facts).score(value)
             statement, highest = f"{known.statement} with {_worth(value, facts)}", value if status == "optimal" else inf
             known = known._replace(statement=statement, lowest=value, highest=highest)
         yield known
 
 
-def _worth(value: float, facts: Facts) -> str:
-    return f"cost {facts['costs_from'] - value}" if "costs_from" in facts else f"value {value}"
+def _worth(score: int, facts: Facts) -> str:
+    if "costs_from" in facts:
+        return f"cost {facts['costs_from'] - score}"
+    return f"value {scale_of(facts).objective(score)}"

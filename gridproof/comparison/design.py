@@ -12,6 +12,7 @@ from gridproof.errors import InputError, require
 from gridproof.instances import Instance
 from gridproof.puzzles.formula import Formula
 from gridproof.puzzles.kinds import to_stored
+from gridproof.puzzles.puzzle import Scale
 
 Facts = dict[str, Any]
 #: What must agree between any two runs of one comparison.
@@ -69,9 +70,14 @@ def instance_facts(instance: Instance) -> Facts:
         "target": puzzle.objective_target,
         "maximum": puzzle.known_maximum,
         "costs_from": puzzle.objective_ceiling if puzzle.is_scored_by_cost else None,
+        "scale": None if puzzle.objective_scale == Scale() else puzzle.objective_scale._asdict(),
         "stored": stored,
     }
     return {name: value for name, value in facts.items() if value is not None}
+
+
+def scale_of(facts: Facts) -> Scale:
+    return Scale(**facts.get("scale", {}))
 
 
 def backend_facts(backend: Backend) -> Facts:

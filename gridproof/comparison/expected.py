@@ -73,5 +73,5 @@ def _expected(row: dict[str, str], tells_cost_apart: bool) -> _Expected:
 
 
 def _number(cell: str) -> int | None:
-    require(re.fullmatch(r"(\d{1,30}(\.0*)?)?", cell), f"an objective or a cost is a whole number, not {cell[:40]!r}")
+    require(re.fullmatch(r"(-?\d{1,30}(\.0*)?)?", cell), f"{cell[:40]!r} is no whole number")
     return int(cell.partition(".")[0]) if cell else None

@@ -23,7 +23,7 @@ _NONE = type(None)
 _RUN: dict[str, Any] = {
     **dict.fromkeys(("instance", "backend", "solver", "status", "kind", "family", "message"), str),
     **dict.fromkeys(("seed", "cells", "solutions", "complete"), int),
-    **dict.fromkeys(("objective", "upper_bound"), (int, _NONE)),
+    **dict.fromkeys(("objective", "upper_bound", "lower_bound"), (int, _NONE)),
     **dict.fromkeys(("machine", "statistics", "parameters"), dict),
     **dict.fromkeys(("encoding", "proof"), (str, _NONE)),
     "seconds": (int, float),
@@ -32,7 +32,7 @@ _DESIGN: dict[str, Any] = {"timeout": float, "memory": (int, _NONE), "first": bo
 _INSTANCE: dict[str, Any] = {
     **dict.fromkeys(("fingerprint", "family"), str),
     **dict.fromkeys(("maximises", "target", "maximum", "costs_from"), int),
-    **dict.fromkeys(("stored", "expected"), dict),
+    **dict.fromkeys(("stored", "expected", "scale"), dict),
 }
 _BACKEND: dict[str, Any] = {
     "name": str,
@@ -92,6 +92,7 @@ def _design(settings: dict[str, Any]) -> Design:
     _require_types({name: settings[name] for name in _DESIGN}, _DESIGN, _DESIGN)
     for facts in settings["instances"].values():
         _require_types(facts, _INSTANCE, ["fingerprint"])
+        _require_types(facts.get("scale", {}), {"sign": int, "zero": int}, [])
         if "expected" in facts:
             _require_types(facts["expected"], {"status": str, "objective": (int, _NONE)}, ["status", "objective"])
     for facts in settings["backends"].values():
@@ -133,6 +134,7 @@ def read_runs(folder: Path) -> tuple[list[Record], int]:
                 added = {"objective": record[FIRST_OBJECTIVE_NAME], "family": record["kind"]}
                 added["solver"] = str(record["backend"]).partition(" ")[0]
                 record |= added | {"parameters": {}, "proof": None}
+            record.setdefault("lower_bound", None)  # it came with the models that minimise
             known = record["version"] in (1, VERSION) and all(isinstance(record[key], _RUN[key]) for key in _RUN)
             require(known and 0 <= record["seconds"] < 1e12, "a field is wrong")
         except (ValueError, KeyError, TypeError, RecursionError):

@@ -157,5 +157,5 @@ def _backend(name: str, facts: Facts) -> Backend:
 
 def _tried(puzzle: Puzzle, backend: Backend, encodings: Sequence[Encoding]) -> list[Encoding | None]:
     """A native backend needs none. If no encoding was named for this kind of puzzle, each backend gets its default."""
-    named: list[Encoding | None] = [each for each in encodings if each.encoder.kind == puzzle.kind]
-    return named if named and puzzle.kind not in backend.takes else [None]
+    named: list[Encoding | None] = [each for each in encodings if each.encoder.kind in puzzle.forms]
+    return named if named and puzzle.forms.isdisjoint(backend.takes) else [None]

@@ -16,7 +16,7 @@ from gridproof.comparison.proofs import proof_verdict
 from gridproof.contracts import Ability
 from gridproof.engine.options import Options
 from gridproof.engine.single import solve_one
-from gridproof.errors import BackendError, WrongAnswer
+from gridproof.errors import BackendError, InputError, WrongAnswer
 from gridproof.processes.process import Usage
 from gridproof.processes.resources import usable_cores
 from gridproof.puzzles.formula import Formula
@@ -53,6 +53,8 @@ def measure(trial: Trial, limits: Design, cancel: threading.Event | None = None)
     try:
         result = solve_one(puzzle, trial.plan, options, usage)
         status = _STOPS[result.stopped] if result.stopped else str(result.status)
+    except InputError as refusal:  # what only the encoded model shows, such as integers for an OPB file
+        result, status = Result(puzzle, Status.UNKNOWN, notes=(str(refusal),)), "refused"
     except BackendError as error:
         result = Result(puzzle, Status.UNKNOWN, notes=(str(error),))
         status = "wrong" if isinstance(error, WrongAnswer) else "crashed"
@@ -69,9 +71,10 @@ def measure(trial: Trial, limits: Design, cancel: threading.Event | None = None)
         "cells": len(puzzle.givens),
         "solutions": len(result.found),
         "complete": result.complete,
-        "objective": result.score,
+        "objective": result.objective,
         FIRST_OBJECTIVE_NAME: getattr(result, FIRST_OBJECTIVE_NAME),
-        "upper_bound": result.score_bound,
+        "upper_bound": result.upper_bound,
+        "lower_bound": result.lower_bound,
         "proof": None,
         **{f"{name}_seconds": round(result.phases.get(name, 0), 6) for name in ("encode", "load", "solve", "check")},
         "cpu_seconds": round(usage.cpu_seconds, 6),

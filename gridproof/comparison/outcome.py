@@ -66,7 +66,7 @@ class Comparison:
         remarks = []
         if len(self.runs) < self.planned:
             remarks.append(f"unfinished: {len(self.runs)} of {self.planned} runs are done")
-        troubles = Counter(run["message"] for run in self.runs if run["status"] in ("crashed", "unproved"))
+        troubles = Counter(run["message"] for run in self.runs if run["status"] in ("crashed", "refused", "unproved"))
         remarks += [f"{plural(number, 'run')}: {message}" for message, number in troubles.items()]
         reasons = Counter(str(each.get("reason")) for each in self.skipped)
         remarks += [f"skipped {number}: {reason}" for reason, number in reasons.items()]

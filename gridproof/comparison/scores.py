@@ -133,7 +133,7 @@ def _key(run: Record) -> tuple[str, int]:
 
 def _value(run: Record) -> int:
     """-1 if the run has no solution to its credit."""
-    return -1 if run["objective"] is None or run["status"] == "wrong" else int(run["objective"])
+    return -1 if run["score"] is None or run["status"] == "wrong" else int(run["score"])
 
 
 def _share(run: Record, best: int, facts: Facts) -> float:

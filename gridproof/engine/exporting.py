@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def encode(
     puzzle: "Puzzle | Model", path: PathLike, *, encoding: str | Encoder | None = None, format: str | None = None
 ) -> tuple[int, int]:
-    """Write a .cnf, .wcnf, .opb, .lp, .mps, .pb or .pbtxt file, and return the model's variables and constraints.
+    """Write a .cnf, .wcnf, .opb, .lp, .mps, .fzn, .smt2, .pb or .pbtxt file; return its variables and constraints.
 
     The ending picks the format. `format="wcnf2022"` asks for the WCNF that has no header.
     """

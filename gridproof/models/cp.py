@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+#: As an encoder `needs` them, and as a backend `takes` them.
+EVERY_CONSTRAINT = frozenset({"linear", "at-most-one", "all-different", "table", "automaton", "enforcement"})
+
 
 class Linear(NamedTuple):
     """`low` <= the sum of coefficient * variable <= `high`."""
@@ -84,3 +87,9 @@ class Cp:
             for variable, (cell, value) in (self.primary | self.hidden).items()
             if values[variable]
         ]
+
+
+def reach(terms: Mapping[int, int], bounds: Sequence[tuple[int, int]]) -> tuple[int, int]:
+    """The least and the most that a weighted sum can be."""
+    ends = [(weight * bounds[variable][0], weight * bounds[variable][1]) for variable, weight in terms.items()]
+    return sum(map(min, ends)), sum(map(max, ends))

@@ -96,6 +96,42 @@ def test_version_1_still_decodes(suffix):
     assert decode(SAMPLES / f"model-v1.{suffix}", answer).solution.board == ("\\\\", "\\.")
 
 
+@pytest.mark.parametrize("suffix", ["opb", "lp", "mps", "fzn", "smt2"])
+def test_each_other_format_has_a_stored_sample(suffix):
+    assert str(decode(SAMPLES / f"model-v1.{suffix}", SAMPLES / f"answer-v1-{suffix}.txt")) == "3 diagonals, optimal"
+
+
+FZN, SMT = "x0 = 0;\nx1 = 1;\nobjective = 1;\n----------\n", "((x0 false)\n (x1 true))\n"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "said"),
+    [
+        ("fzn", f"% a comment\r\n{FZN}==========\n".replace(";\n", ";\r\n"), "optimal"),
+        ("fzn", f"x0 = 0;\nx1 = 0;\nobjective = 0;\n----------\n{FZN}x0 = 1;\n", "feasible"),
+        ("fzn", "=====UNKNOWN=====\n", "unknown"),
+        ("fzn", "objective = 1;\n----------\n==========\n", "cut off"),
+        ("fzn", "x0 = 0;\nx1 = 0;\nobjective = 1;\n----------\n==========\n", "gives the optimum 1"),
+        ("fzn", f"{FZN}=====UNSATISFIABLE=====\n", "holds a solution"),
+        ("fzn", "Error: syntax error\n", "no verdict"),
+        ("smt2", f"sat\n(objectives\n (objective 1)\n)\n{SMT}", "optimal"),
+        ("smt2", f"unsupported\nsat\nunsupported\n{SMT}", "feasible"),
+        ("smt2", f"sat\n(objectives\n (objective (interval 1 2))\n)\n{SMT}", "feasible"),
+        ("smt2", f"unknown\n{SMT}", "unknown"),
+        ("smt2", "sat\n((x0 false)\n", "cut off"),
+        ("smt2", '(error "unknown constant")\nunsat\n', "unknown constant"),
+        ("smt2", "", "one verdict"),
+    ],
+)
+def test_an_answer_claims_only_what_it_says(tmp_path, write, suffix, text, said):
+    encode(Diagonals.empty(1), model := tmp_path / f"model.{suffix}")
+    if said in ("optimal", "feasible", "unknown"):
+        assert decode(model, write(text)).status == said
+    else:
+        with pytest.raises((InputError, WrongAnswer), match=said):
+            decode(model, write(text))
+
+
 def outside(*command, folder=None):
     if not shutil.which(command[0]):
         pytest.skip(f"{command[0]} is not installed")

@@ -1,12 +1,12 @@
 """Every encoder with every backend that fits it, against brute force. New plug-ins are picked up."""
 
-import shutil
 from contextlib import suppress
 from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from programs import OUTSIDE, if_installed
 from support import (
     EXPECTED,
     IMPOSSIBLE,
@@ -25,22 +25,17 @@ from gridproof import Diagonals, InputError, Sudoku, read_sudoku, solve, solve_m
 from gridproof.contracts import Ability, Question
 from gridproof.engine import catalog, choosing
 
-PROGRAMS = [f"exec:{name}" for name in ("cadical", "minisat", "picosat")]
-BACKENDS = [name for name, each in catalog.backends().items() if each.version() and name != "exec:"] + PROGRAMS
+BUILT_IN = {name: each for name, each in catalog.backends().items() if each.version() and not name.endswith(":")}
 
 
 def pairs(puzzle):
-    for backend, encoding in product(BACKENDS, [None, *catalog.encoders()]):
-        solver = catalog.backends()["exec:" if backend in PROGRAMS else backend]
+    """A program of each family gets its default encoding, since it is started afresh for each solution."""
+    for (name, solver), encoding in product(BUILT_IN.items(), [None, *catalog.encoders()]):
         encoder = catalog.encoders().get(encoding)
-        fits = encoder.kind == puzzle.kind and encoder.needs <= solver.takes if encoder else puzzle.kind in solver.takes
-        absent = backend in PROGRAMS and not shutil.which(backend.removeprefix("exec:"))
-        if fits:
-            yield pytest.param(
-                {"backend": backend, "encoding": encoding},
-                id=f"{backend}-{encoding}",
-                marks=pytest.mark.skipif(absent, reason="not installed"),
-            )
+        if encoder.kind == puzzle.kind and encoder.needs <= solver.takes if encoder else puzzle.kind in solver.takes:
+            yield pytest.param({"backend": name, "encoding": encoding}, id=f"{name}-{encoding}")
+    for name, backend in OUTSIDE.items():
+        yield pytest.param({"backend": backend}, id=name, marks=if_installed(backend))
 
 
 def variants(kind, *backends):

@@ -1,5 +1,6 @@
 """`gridproof backends`."""
 
+import re
 import textwrap
 from argparse import Namespace
 from collections import defaultdict
@@ -38,7 +39,7 @@ def _list(entries: list[Entry], kind: str, facts_of: Callable[[Entry], str]) -> 
     names = defaultdict(list)
     for entry in entries:
         if name := entry.get(kind):
-            names[facts_of(entry)].append(f"{name}COMMAND" if name.endswith(":") else name)
+            names[facts_of(entry)].append({"exec:": "exec:COMMAND"}.get(name, re.sub(":$", ":NAME", name)))
     show(f"{kind}s:")
     for facts, alike in names.items():
         for text, indent in ((", ".join(alike), "  "), (facts, "      ")):

@@ -1,7 +1,7 @@
 """What outside solvers print. Nothing here is believed yet, and a verdict is only ever what the solver said."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -27,6 +27,10 @@ class Answer(NamedTuple):
     @property
     def literals(self) -> list[int]:
         return [variable if value else -variable for variable, value in sorted((self.values or {}).items())]
+
+    def require_whole(self, variables: Iterable[int | str], source: str) -> None:
+        if missing := set(map(int, variables)).difference(self.values or ()):
+            raise InputError(f"{source} is cut off: its model has no value for variable {min(missing)}")
 
 
 # SAT, MaxSAT and pseudo-Boolean solvers

@@ -1,9 +1,10 @@
 """Exported formulas: CNF for SAT solvers, and WCNF for MaxSAT solvers."""
 
 from itertools import chain
+from signal import SIGTERM
 from typing import IO
 
-from gridproof.errors import InputError, WrongAnswer
+from gridproof.errors import WrongAnswer
 from gridproof.formats import dimacs
 from gridproof.formats.models.answers import Answer, Verdict, competition_answer
 from gridproof.formats.models.format import TextFormat
@@ -14,7 +15,7 @@ from gridproof.support.files import PathLike, source_name
 
 
 class CnfFile(TextFormat):
-    suffix, comment, holds = ".cnf", "c", frozenset({"cnf"})
+    suffix, comment, holds, stop_signal = ".cnf", "c", frozenset({"cnf"}), SIGTERM
 
     def refusal(self, maximises: bool) -> str | None:
         return "a .cnf file needs a target, as in diagonals:5=16; or use .wcnf" if maximises else None
@@ -31,8 +32,12 @@ class CnfFile(TextFormat):
 
     def read(self, model: PathLike, answer: PathLike) -> tuple[Legend, Answer]:
         legend, said = super().read(model, answer)
-        if said.verdict == Verdict.OPTIMUM and legend.puzzle.maximises:
-            _check_optimum(said, dimacs.read_formula(model), source_name(answer))
+        if said.values is not None and legend.puzzle.maximises:
+            formula = dimacs.read_formula(model)
+            if not formula.soft:  # a solver then sees nothing to optimise, and says only "satisfiable"
+                said = said._replace(verdict=Verdict.OPTIMUM)
+            if said.verdict == Verdict.OPTIMUM:
+                _check_optimum(said, formula, source_name(answer))
         return legend, said._replace(objective=None)
 
 
@@ -55,8 +60,7 @@ class WcnfFile(CnfFile):
 def _check_optimum(said: Answer, formula: Formula, source: str) -> None:
     """An optimum is the solver's word for one whole model at one cost, so both must be there and fit the file."""
     values, clauses = said.values or {}, chain(formula.clauses, (each.clause for each in formula.soft))
-    if missing := {abs(literal) for clause in clauses for literal in clause} - values.keys():
-        raise InputError(f"{source} is cut off: its model has no value for variable {min(missing)}")
+    said.require_whole(map(abs, chain.from_iterable(clauses)), source)
     assignment = bytes(values.get(variable, 0) for variable in range(1, formula.variables + 1))
     if fault := next(formula.violations(assignment), None):
         raise WrongAnswer(f"in the model of {source}, hard {fault}")

@@ -1,6 +1,7 @@
 """What each format of exported model provides."""
 
 from abc import ABC, abstractmethod
+from signal import SIGINT
 from typing import IO, Any
 
 from gridproof.formats.dimacs import MAX_CHARACTERS
@@ -31,6 +32,11 @@ class TextFormat(ModelFormat):
     """A format with comments, which hold the legend. `exec:` calls `text` and `answer` directly."""
 
     comment: str
+    #: The customs of its solvers: whether all can optimise, the signal at which they print their best solution, and
+    #: how they exit after a refutation.
+    optimises = True
+    stop_signal = SIGINT
+    refuting_codes: tuple[int, ...] = (0, 20)
 
     @abstractmethod
     def text(self, model: Any) -> str: ...

@@ -6,13 +6,16 @@ common spelling. LP maximises; OPB can only minimise and so can most readers of 
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from math import inf
+from signal import SIGTERM
 from typing import Any, NamedTuple
 
 from gridproof.errors import InputError, require
 from gridproof.formats.models.answers import Answer, Verdict, competition_answer, mip_answer
 from gridproof.formats.models.format import TextFormat
-from gridproof.models.cp import Cp, Linear
+from gridproof.models.cp import Cp, Linear, reach
+from gridproof.models.to_linear import ONE, as_row, combined
 
 
 class _Row(NamedTuple):
@@ -44,12 +47,10 @@ class _LinearFile(TextFormat):
 
 
 class OpbFile(_LinearFile):
-    suffix, comment = ".opb", "*"
+    suffix, comment, stop_signal = ".opb", "*", SIGTERM
 
     def text(self, model: Cp) -> str:
-        program = _program(model, self.sense)
-        only_bits = all(low >= 0 and high <= 1 for low, high in program.bounds)
-        require(only_bits, "an .opb file holds only 0/1 variables; choose another encoding, or .lp")
+        program = _program(_in_bits(model), self.sense)
         fixed = [_Row({variable: 1}, low, low) for variable, (low, high) in enumerate(program.bounds) if low == high]
         rows = [line for row in (*program.rows, *fixed) for line in _opb_rows(row)]
         objective = [] if program.objective is None else [f"min: {_opb_sum(program.objective)} ;"]
@@ -58,8 +59,7 @@ class OpbFile(_LinearFile):
     def _other_answer(self, output: str, source: str, statements: str) -> Answer:
         said = competition_answer(output, source)
         if said.verdict == Verdict.OPTIMUM:
-            missing = set(map(int, re.findall(r"x(\d+)", statements))).difference(said.values or ())
-            require(not missing, f"{source} is cut off: its model has no value for x{min(missing, default=0)}")
+            said.require_whole(re.findall(r"x(\d+)", statements), source)
         return said
 
 
@@ -86,8 +86,7 @@ def _program(cp: Cp, sense: int) -> _Program:
     rows = []
     for terms, low, high in (*cp.linear, *(Linear(dict.fromkeys(group, 1), 0, 1) for group in cp.at_most_one)):
         terms = {variable: weight for variable, weight in terms.items() if weight}
-        extremes = [sorted(weight * end for end in bounds[variable]) for variable, weight in terms.items()]
-        least, most = sum(each[0] for each in extremes), sum(each[1] for each in extremes)
+        least, most = reach(terms, bounds)
         if not terms or low > high:  # no format takes an empty row or an empty range
             if not low <= 0 <= high:
                 rows.append(_Row({one: 1}, 0, 0))
@@ -102,6 +101,29 @@ def _program(cp: Cp, sense: int) -> _Program:
         return _Program(bounds, rows, None)
     objective = {**cp.objective, one: cp.offset}
     return _Program(bounds, rows, {variable: sense * weight for variable, weight in objective.items()})
+
+
+def _in_bits(cp: Cp) -> Cp:
+    """Each other integer becomes its lowest value plus some binary digits, and its own number is left unused."""
+    if not (wide := [variable for variable, (low, high) in enumerate(cp.bounds) if low < 0 or high > 1]):
+        return cp
+    are_helpers = (cp.primary | cp.hidden).keys().isdisjoint(wide)
+    require(are_helpers, "an .opb file holds only 0/1 variables; choose another encoding, or .lp")
+    bits, spelt = replace(cp, bounds=list(cp.bounds), linear=[]), {}
+    for variable in wide:
+        low, high = cp.bounds[variable]
+        digits = {bits.new(): 2**place for place in range((high - low).bit_length())}
+        bits.linear.append(Linear(digits, 0, high - low))
+        bits.bounds[variable], spelt[variable] = (0, 0), {ONE: low, **digits}
+
+    def substituted(terms: Mapping[int, int]) -> dict[int, int]:
+        return combined((weight, spelt.get(variable, {variable: 1})) for variable, weight in terms.items())
+
+    bits.linear += (as_row(substituted(terms), low, high) for terms, low, high in cp.linear)
+    if cp.objective is not None:
+        bits.objective = substituted(cp.objective)
+        bits.offset += bits.objective.pop(ONE, 0)
+    return bits
 
 
 def _opb_rows(row: _Row) -> Iterator[str]:

@@ -8,7 +8,7 @@ from gridproof.formats.dimacs import MAX_CHARACTERS
 from gridproof.formats.models.answers import Answer, Verdict
 from gridproof.formats.models.format import ModelFormat
 from gridproof.formats.models.legend import Legend
-from gridproof.models.cp import Cp
+from gridproof.models.cp import EVERY_CONSTRAINT, Cp
 from gridproof.models.cp_sat import to_cp_sat
 from gridproof.processes.cleanup import temporary_folder
 from gridproof.support.files import PathLike, ending, read_text, reading_bytes, source_name
@@ -17,7 +17,7 @@ _VERDICTS = {"OPTIMAL": Verdict.OPTIMUM, "FEASIBLE": Verdict.SATISFIABLE, "INFEA
 
 
 class CpSatFile(ModelFormat):
-    holds = frozenset({"linear", "at-most-one", "all-different", "table", "automaton", "enforcement"})
+    holds = EVERY_CONSTRAINT
 
     def __init__(self, suffix: str) -> None:
         self.suffix = suffix

@@ -2,9 +2,11 @@
 
 from gridproof.errors import InputError, lookup_failure, require
 from gridproof.formats.models.clauses import CnfFile, WcnfFile
+from gridproof.formats.models.flatzinc import FlatZincFile
 from gridproof.formats.models.format import ModelFormat, TextFormat
 from gridproof.formats.models.linear import LpFile, MpsFile, OpbFile
 from gridproof.formats.models.protobuf import CpSatFile
+from gridproof.formats.models.smt import SmtFile
 from gridproof.support.files import PathLike, ending
 
 TEXT_FORMATS: dict[str, TextFormat] = {
@@ -14,6 +16,8 @@ TEXT_FORMATS: dict[str, TextFormat] = {
     "opb": OpbFile(),
     "lp": LpFile(),
     "mps": MpsFile(),
+    "fzn": FlatZincFile(),
+    "smt2": SmtFile(),
 }
 FORMATS: dict[str, ModelFormat] = {**TEXT_FORMATS, "pb": CpSatFile(".pb"), "pbtxt": CpSatFile(".pbtxt")}
 
