@@ -69,10 +69,10 @@ def _found(run: Record, facts: Facts) -> KnownBounds:
 
 def _claimed(run: Record, facts: Facts) -> KnownBounds:
     """The part of a run's answer that no solution bears out."""
-    highest = inf if run["score_bound"] is None else run["score_bound"]
-    if run["complete"]:
-        return KnownBounds(f"{solver_of(run)} says {run['status']}", most=run["solutions"], highest=highest)
-    return KnownBounds(f"{solver_of(run)} says that none is better than {_worth(highest, facts)}", highest=highest)
+    bound = run["score_bound"]
+    says = run["status"] if run["complete"] or bound is None else f"that none is better than {_worth(bound, facts)}"
+    most, highest = run["solutions"] if run["complete"] else inf, inf if bound is None else bound
+    return KnownBounds(f"{solver_of(run)} says {says}", most=most, highest=highest)
 
 
 def _references(facts: Facts) -> Iterator[KnownBounds]:
