@@ -74,6 +74,8 @@ class Run:
     best: bytes | None = None
     #: When a time limit will end the run, by `time.monotonic`. A search with no end of its own may go on until then.
     deadline: float | None = None
+    #: The number of bytes past which the run is ended.
+    memory: int | None = None
 
     def found(self, solution: Sequence[int]) -> None:
         """Report a value for each cell of a puzzle, each variable of a `Cp`, or the literals of a `Cnf` model."""

@@ -61,6 +61,7 @@ class Attempts:
             diagrams=options.diagrams,
             tracing=options.trace is not None,
             effort=effort,
+            memory=memory,
             best=ledger.best if ledger.puzzle.maximises else None,
         )
         work = Call(task.attempt, (plan, ledger.puzzle, replace(question, memory=memory), run, limits.seconds))

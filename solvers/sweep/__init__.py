@@ -2,10 +2,11 @@
 
 docs/sweep.md explains the method. In reading order: `diagram` (what is known after some rows), `step`
 (one more row), `forest` (the maximum of two diagrams), `table` (the hash table under it), `board` (all
-rows), `join` (the two halves meet), `layout` (walking back), `counting` and `checkpoint`.
+rows), `join` (the two halves meet), `layout` (walking back), `counting`, `dense` and `checkpoint`.
 """
 
 import re
+from collections.abc import Sequence
 
 from gridproof.contracts import Ability, Question, Run, SearchBackend
 from gridproof.puzzles.diagonals import Diagonals
@@ -42,12 +43,20 @@ class Sweep(SearchBackend):
 
         Board(problem, run).count()
 
+    def count_each(self, problem: Diagonals, targets: Sequence[int], run: Run) -> dict[int, tuple[int, bytes]]:
+        from .board import Board
+
+        return Board(problem, run).count_each(targets)
+
 
 def expected_memory(puzzle: Diagonals, question: Question) -> float:
     """Bytes, fitted to runs on empty and on randomly blocked boards."""
     width, length = sorted((puzzle.rows, puzzle.columns))
     free = sum(row.count(".") for row in puzzle.board) / (width * length)
-    states = 2 ** (width * free) * (80 if width % 2 == length % 2 == 1 else 300) if question.counting else 0
+    is_odd, states = width % 2 == length % 2 == 1, 0.0
+    # On an empty board with odd sides, the states vary a thousandfold from one size to the next, so it is left to try.
+    if question.counting and not (is_odd and puzzle.is_empty):
+        states = 2 ** (width * free) * (80 if is_odd else 130)
     return float(150e6 + expected_nodes(puzzle) * (1500 + 15 * length) + states)
 
 

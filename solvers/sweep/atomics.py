@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 from gridproof.kernels.kernel import instruction
+
+Part = TypeVar("Part")
 
 #: Handing work to another thread costs about as much as this many items.
 _WORTH_SHARING = 8192
@@ -18,17 +20,14 @@ class ParallelFor:
         self.threads = threads
         self._others = ThreadPoolExecutor(max(threads - 1, 1))
 
-    def run(self, kernel: Callable[..., None], items: int, *arguments: Any) -> None:
-        """Call `kernel(start, stop, *arguments)` so as to cover `range(items)`."""
-        parts = min(self.threads, items // _WORTH_SHARING)
+    def run(self, kernel: Callable[..., Part], items: int, *arguments: Any, grain: int = _WORTH_SHARING) -> list[Part]:
+        """Call `kernel(start, stop, *arguments)` so as to cover `range(items)`, in parts of at least `grain`."""
+        parts = min(self.threads, items // grain)
         if parts < 2:
-            kernel(0, items, *arguments)
-            return
+            return [kernel(0, items, *arguments)]
         cuts = [items * part // parts for part in range(parts + 1)]
         shared = [self._others.submit(kernel, *span, *arguments) for span in pairwise(cuts[1:])]
-        kernel(0, cuts[1], *arguments)
-        for part in shared:
-            part.result()
+        return [kernel(0, cuts[1], *arguments), *(part.result() for part in shared)]
 
 
 @instruction("array", "int")

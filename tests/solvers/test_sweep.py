@@ -2,12 +2,17 @@
 
 import json
 import random
+from itertools import product
 from math import isqrt
 
 import pytest
+from gridproof.solvers.sweep import counting
+from gridproof.solvers.sweep.board import Board
 from support import BEST_LAYOUTS, MAXIMA, shared
 
 from gridproof import Diagonals, InputError, solve
+from gridproof.certificates.check import layouts
+from gridproof.contracts import Run
 from gridproof.engine.options import Options
 
 
@@ -20,6 +25,37 @@ def test_published_maxima(jobs):
 def test_published_counts():
     counts = [solve(Diagonals.empty(n), count=True).count for n in (*range(1, 14), 16)]
     assert counts == [*BEST_LAYOUTS, 941558205279187913101914]
+
+
+def swept_count(board, **settings):
+    reports = {}
+    Board(board, Run(send=reports.__setitem__, **settings)).count()
+    return reports.get("count", 0)
+
+
+def blocked_board(draw, rows, columns):
+    return Diagonals(["".join(draw.choices(".#", (12, 1), k=columns)) for _ in range(rows)])
+
+
+@pytest.mark.parametrize("memory", [1, None], ids=["pruned", "either"])
+def test_counts_of_rectangles_agree_with_the_trusted_counter(memory):
+    for shape in (*product(range(1, 9), repeat=2), (9, 13), (11, 10), (6, 120), (7, 121)):
+        most, number = layouts.count(Diagonals.empty(*shape), 1)
+        assert swept_count(Diagonals.empty(*shape, target=most), memory=memory) == number
+
+
+@pytest.mark.parametrize("shape", [(5, 5), (6, 5), (9, 8), (90, 7), (14, 13), (16, 15), (17, 16)])
+def test_the_full_table_agrees_with_the_trusted_counter(shape):
+    board = blocked_board(random.Random(0), *shape)
+    most, number = layouts.count(board, 1)
+    assert Board(board, Run(threads=3))._count_densely(most) == number
+
+
+def test_the_pruned_count_is_the_same_in_parts(monkeypatch):
+    monkeypatch.setattr(counting, "_STATES_IN_A_PART", 16)
+    assert swept_count(Diagonals.empty(9, target=46), memory=1, threads=3) == BEST_LAYOUTS[8]
+    board = blocked_board(random.Random(1), 9, 7).with_target(20)
+    assert swept_count(board, threads=2) == layouts.count(board, 1)[1]
 
 
 def test_published_rectangles():
