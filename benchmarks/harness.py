@@ -17,6 +17,7 @@ class Timed(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    cpu_seconds: float
 
     @property
     def json(self):
@@ -24,21 +25,25 @@ class Timed(NamedTuple):
 
 
 def timed(*command, stdin=None, keep=True):
-    """Wall time, and the peak memory of the command and its children together, sampled 20 times a second."""
+    """Wall time, and the peak memory and CPU time of the command and its children, sampled 20 times a second."""
     start, peak, finished = time.perf_counter(), 0, threading.Event()
     output = subprocess.PIPE if keep else subprocess.DEVNULL
     process = psutil.Popen(list(map(str, command)), stdin=stdin, stdout=output, stderr=subprocess.DEVNULL, text=True)
+
+    cpu = {}
 
     def watch():
         nonlocal peak
         while not finished.wait(0.05):
             with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+                family = process, *process.children(recursive=True)
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+                cpu.update((each.pid, sum(each.cpu_times()[:2])) for each in family)
 
     threading.Thread(target=watch, daemon=True).start()
     text = process.communicate()[0]
     finished.set()
-    return Timed(time.perf_counter() - start, peak / 1e6, text)
+    return Timed(time.perf_counter() - start, peak / 1e6, text, sum(list(cpu.values())))
 
 
 def gridproof(*arguments, **settings):

@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # at run time each name loads on first use, so that the comma
     from gridproof.puzzles.diagonals import Diagonals
     from gridproof.puzzles.sudoku import Sudoku
     from gridproof.result import Result, Status
+    from gridproof.sizes import count_sizes
     from gridproof.sudoku.arrays import solve_array
     from gridproof.sudoku.auditing.canonical import canonical
     from gridproof.sudoku.auditing.findings import audit
@@ -43,9 +44,10 @@ if TYPE_CHECKING:  # at run time each name loads on first use, so that the comma
 __all__ = [
     "BackendError", "BoardTable", "Diagonals", "GaveUp", "GridproofError", "InputError", "Interrupted", "Result",
     "Status", "Sudoku", "WrongAnswer", "audit", "candidates", "canonical", "check_model", "compare", "compile_kernels",
-    "decode", "encode", "explain", "generate", "generate_array", "hint", "hints", "inventory", "load_comparison",
-    "merge_comparisons", "rate", "read_board", "read_boards", "read_sudoku", "read_sudokus", "save_book",
-    "save_picture", "score", "solve", "solve_array", "solve_many", "spare", "to_fpuzzles", "to_link", "verify",
+    "count_sizes", "decode", "encode", "explain", "generate", "generate_array", "hint", "hints", "inventory",
+    "load_comparison", "merge_comparisons", "rate", "read_board", "read_boards", "read_sudoku", "read_sudokus",
+    "save_book", "save_picture", "score", "solve", "solve_array", "solve_many", "spare", "to_fpuzzles", "to_link",
+    "verify",
 ]  # fmt: skip
 
 

@@ -16,6 +16,7 @@ LAYERS = [
     "comparison",
     "instances",
     "sudoku",
+    "sizes",
     "api",
     "model_check",
     "certificates",

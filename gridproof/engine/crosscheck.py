@@ -27,16 +27,20 @@ def solve_checked(puzzle: P, plan: Plan, options: Options, usage: Usage | None =
     if not options.cross_check or next(puzzle.clashes(), None):
         return result
     if result.stopped:
-        return _unchecked(result, "the first solver did not finish")
-    timeout = options.cross_check_timeout or max(_LEAST_SECONDS, _TIMES_THE_SOLVE * result.seconds)
-    again = replace(options, timeout=timeout, patient=True, trace=None, checkpoint=None, diagrams=None)
+        return unchecked(result, "the first solver did not finish")
+    again = second_options(result, options)
     rival = partial(_rival, result, options)
     try:
         return confirmed(result, with_fallback(lambda plan: solve_one(puzzle, plan, again), rival(), rival))
     except _NoRival:
-        return _unchecked(result, "no solver of the other family takes it on")
+        return unchecked(result, "no solver of the other family takes it on")
     except KeyboardInterrupt:
-        raise Interrupted(_unchecked(result, "interrupted")) from None
+        raise Interrupted(unchecked(result, "interrupted")) from None
+
+
+def second_options(result: Result[P], options: Options) -> Options:
+    timeout = options.cross_check_timeout or max(_LEAST_SECONDS, _TIMES_THE_SOLVE * result.seconds)
+    return replace(options, timeout=timeout, patient=True, trace=None, checkpoint=None, diagrams=None)
 
 
 class _NoRival(Exception):
@@ -55,7 +59,7 @@ def confirmed(result: Result[P], second: Result[P]) -> Result[P]:
     if contradicts(result, second) or contradicts(second, result):
         raise WrongAnswer(f"the solvers disagree: {_credit(result)} says {result}; {_credit(second)} says {second}")
     if second.stopped:
-        return _unchecked(result, f"{second.backend} stopped ({second.notes[0]})")
+        return unchecked(result, f"{second.backend} stopped ({second.notes[0]})")
     return replace(result, evidence="cross-checked").noting(f"cross-checked by {_credit(second)}")
 
 
@@ -77,5 +81,5 @@ def _credit(result: Result[P]) -> str:
     return f"{result.backend} with {result.encoding}" if result.encoding else str(result.backend)
 
 
-def _unchecked(result: Result[P], reason: str) -> Result[P]:
+def unchecked(result: Result[P], reason: str) -> Result[P]:
     return result.with_caveat(f"not cross-checked: {reason}")

@@ -51,7 +51,15 @@ class BoardTable:
     """`BoardTable(solve_many(read_boards("1..15")))`. As text it is a list, or for rectangles a matrix."""
 
     def __init__(self, results: Iterable[Result[Diagonals]] = ()) -> None:
-        self.rows = list(map(Row.of, results))
+        self.rows: list[Row] = []
+        self._targets: list[Any] = []
+        for result in results:
+            self.add(result)
+
+    def add(self, result: Result[Diagonals]) -> Row:
+        self.rows.append(row := Row.of(result))
+        self._targets.append(result.puzzle.target)
+        return row
 
     def csv(self) -> str:
         return "".join(f"{line}\n" for line in (CSV_HEADER, *(row.csv() for row in self.rows)))
@@ -75,11 +83,18 @@ class BoardTable:
         return sorted({row.rows for row in self.rows}), sorted({row.columns for row in self.rows})
 
     @property
+    def _is_by_target(self) -> bool:
+        """Whether some board comes with several targets."""
+        return None not in self._targets and len({row[:2] for row in self.rows}) < len(self.rows)
+
+    @property
     def _is_matrix(self) -> bool:
-        return len(self.rows) > max(map(len, self._sides))
+        return not self._is_by_target and len(self.rows) > max(map(len, self._sides))
 
     def _terms(self) -> Iterator[tuple[int, Row]]:
         heights, widths = self._sides
+        if self._is_by_target:
+            return zip(self._targets, self.rows)
         if not self._is_matrix:
             return ((row.rows if len(heights) >= len(widths) else row.columns, row) for row in self.rows)
         table = {(row.rows, row.columns): row for row in self.rows}
@@ -95,6 +110,9 @@ class BoardTable:
             return "\n".join(aligned([["", *map(str, widths)], *lines], right=range(len(widths) + 1)))
         lines = [["board", "diagonals", "layouts", "status"]]
         lines += ([f"{row.rows}x{row.columns}", _span(row), _cell(row), row.status] for row in self.rows)
+        if self._is_by_target:
+            for line, target in zip(lines[1:], self._targets):
+                line[1] = str(target)
         if all(row.count is None for row in self.rows):
             lines = [[board, diagonals, status] for board, diagonals, _, status in lines]
         return "\n".join(aligned(lines, right=range(len(lines[0]) - 1)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from math import prod
 
-from gridproof.errors import prefixing, require
+from gridproof.errors import InputError, prefixing, require
 from gridproof.puzzles.diagonals import MAX_SIDE, Diagonals
 from gridproof.support.files import PathLike, is_file, read_text, source_name
 
@@ -40,15 +40,29 @@ def read_boards(boards: PathLike | int, *, target: int | None = None) -> Iterato
 def _sizes(written: str) -> list[tuple[int, int]]:
     parts = [_SIDES.fullmatch(part) for part in re.split("[xX×]", written)]
     require(all(parts) and len(parts) <= 2, f"{written[:40]!r} is no range; write one as 1..15, 5..41/2 or 3..9x3..9")
-    sides = []
-    for first, last, step in (part.groups() for part in parts if part):
-        least, most = int(first), int(last or first)
-        require(int(step or 1), f"the step in {written} must be 1 or more")
-        require(least <= most, f"the range {written} is empty; the smaller size comes first")
-        require(least >= 1 and most <= MAX_SIDE, f"in the range {written}, a side is from 1 to {MAX_SIDE}")
-        sides.append(range(least, most + 1, int(step or 1)))
+    sides = [_range(part[1], part[2], part[3], written) for part in parts if part]
+    in_limits = all(side.start >= 1 and side.stop - 1 <= MAX_SIDE for side in sides)
+    require(in_limits, f"in the range {written}, a side is from 1 to {MAX_SIDE}")
     require(prod(map(len, sides)) <= MAX_BOARDS, f"the range {written} is past the limit of {MAX_BOARDS:,} boards")
     return [(size[0], size[-1]) for size in product(*sides)]
+
+
+def read_targets(written: str) -> int | range:
+    """One target, or a range such as `0..16` or `0..16/2`."""
+    if re.fullmatch(r"\s*[-+]?\d{1,100}\s*", written):
+        return int(written)
+    if not (span := _SIDES.fullmatch(written)):
+        raise InputError(f"{written[:40]!r} is no target; give a number such as 16, or a range such as 0..16")
+    targets = _range(span[1], span[2], span[3], written)
+    require(len(targets) <= MAX_BOARDS, f"the range {written} is past the limit of {MAX_BOARDS:,} targets")
+    return targets
+
+
+def _range(first: str, last: str | None, step: str | None, written: str) -> range:
+    least, most = int(first), int(last or first)
+    require(int(step or 1), f"the step in {written} must be 1 or more")
+    require(least <= most, f"the range {written} is empty; the smaller size comes first")
+    return range(least, most + 1, int(step or 1))
 
 
 def drawn_board(text: str, source: str) -> Diagonals:

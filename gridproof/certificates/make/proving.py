@@ -1,7 +1,7 @@
 """Solving with a certificate: find the cheapest proof of a result, and check it before calling it certified."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -69,14 +69,20 @@ class Certified:
         return replace(self, result=result, is_whole=False)
 
 
-def solve_certified(puzzle: Puzzle, plan: Plan, options: Options, usage: Usage | None = None) -> Certified:
+def solve_certified(
+    puzzle: Puzzle,
+    plan: Plan,
+    options: Options,
+    usage: Usage | None = None,
+    solve: Callable[..., Result[Any]] | None = None,
+) -> Certified:
     """If the proof cannot be had within the limits, the claim is what the solutions alone show."""
     require(not options.distinct, "a count up to symmetry cannot be certified; certify the whole count")
     if plan.encoding and not plan.encoding.encoder.keeps_every_solution:
         raise InputError(f"the encoding {plan.encoding.name} breaks symmetry, so it cannot certify")
     instance = from_stored(to_stored(puzzle))  # the claim is about what `verify` will read
     folder, usage = temporary_folder(), usage or Usage()
-    result = solve_checked(puzzle, plan, replace(options, diagrams=Path(folder.name)), usage)
+    result = (solve or solve_checked)(puzzle, plan, replace(options, diagrams=Path(folder.name)), usage)
     certified = plainly(instance, result, plan, folder)
     if certified.is_whole or result.stopped:
         return certified

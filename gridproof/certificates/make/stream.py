@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from gridproof.engine.options import Options
 from gridproof.engine.stream import Outcome, Piece, solve_all
+from gridproof.result import Result
 from gridproof.support.files import PathLike, require_writable
 
 if TYPE_CHECKING:
@@ -17,10 +19,11 @@ def solve_and_file(
     options: Options,
     certificate: PathLike | None,
     certify: "Callable[..., Certified] | None" = None,
+    solve: Callable[..., Result[Any]] | None = None,
 ) -> Generator[tuple[Piece, Outcome], None, None]:
-    """`certify` takes the place of `solve_certified`, to claim more than a solve does."""
+    """`solve` takes the place of `solve_checked`, and `certify` that of `solve_certified`, to claim more."""
     if certificate is None:
-        yield from solve_all(pieces, options)
+        yield from solve_all(pieces, options, solve)
         return
 
     from gridproof.certificates import archive
@@ -29,7 +32,7 @@ def solve_and_file(
     require_writable(certificate)
     with (
         archive.writing(certificate) as writer,
-        closing(solve_all(pieces, options, certify or solve_certified)) as solved,
+        closing(solve_all(pieces, options, certify or partial(solve_certified, solve=solve))) as solved,
     ):
         for piece, outcome in solved:
             yield piece, outcome.filed(writer) if isinstance(outcome, Certified) else outcome

@@ -5,7 +5,7 @@ from argparse import Namespace
 from gridproof.cli import flags
 from gridproof.cli.solving import show_result, solve_and_show
 from gridproof.cli.terminal import say, show
-from gridproof.formats.boards import is_range, read_board
+from gridproof.formats.boards import is_range, read_board, read_targets
 from gridproof.puzzles.diagonals import Diagonals
 from gridproof.result import Result
 
@@ -14,7 +14,7 @@ _TABLES = ("table", "csv", "bfile")
 
 def declare(flag: flags.Flag) -> None:
     flag("board", metavar="BOARD", help="5, 7x9 (rows by columns), 1..15, 3..9x3..9, or a file drawn with . / \\ and #")
-    flag("--target", type=int, metavar="K", help="exactly K diagonals, not the most")
+    flag("--target", metavar="K", help="exactly K diagonals, not the most; 0..16 asks for each")
     flag("--count", action="store_true", help="count the best layouts, or those with K")
     flag("--all", dest="every", action="store_true", help="list them")
     flag("--distinct", action="store_true", help="count or list up to the board's own rotations and reflections")
@@ -28,7 +28,10 @@ def declare(flag: flags.Flag) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if is_range(arguments.board) or arguments.format in _TABLES or arguments.plot:
+    if arguments.target is not None:
+        arguments.target = read_targets(arguments.target)
+    are_several = is_range(arguments.board) or isinstance(arguments.target, range)
+    if are_several or arguments.format in _TABLES or arguments.plot:
         from gridproof.cli.tables import tabulate  # it loads NumPy
 
         return tabulate(arguments)
