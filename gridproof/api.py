@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from gridproof.engine import task
 from gridproof.engine.crosscheck import solve_checked
 from gridproof.engine.options import Options, SolveChoices
 from gridproof.processes import pool
 from gridproof.processes.signals import heeded_at_first, heeding_ctrl_c
-from gridproof.puzzles.puzzle import Puzzle, as_puzzle
+from gridproof.puzzles.puzzle import P, Puzzle, as_puzzle
 from gridproof.result import Result
 from gridproof.support.files import PathLike, require_apart, require_writable
 
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from gridproof.modelling import Model
     from gridproof.puzzles.model import ModelPuzzle
     from gridproof.puzzles.sudoku import BoxShape
-
-P = TypeVar("P", bound=Puzzle)
 
 
 @overload

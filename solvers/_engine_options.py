@@ -24,9 +24,7 @@ _ERGO = {
 }
 #: By the versions that have them: a switch, or `name:low..high`. Those that change the proof's format are left out.
 _CADICAL = {
-    "153": """
-        checkproof
-    """,
+    "153": "checkproof",
     "153 195": """
         conditionreleff:1..100000 coverreleff:1..100000 elimaxeff:0.. elimineff:0.. elimreleff:1..100000 probeint:1..
         probemaxeff:0.. probemineff:0.. probereleff:1..100000 proberounds:1..16 reduceint:10..1000000 reluctant:0..
@@ -54,12 +52,8 @@ _CADICAL = {
         ternaryrounds:1..16 transred transredmaxeff:0.. transredmineff:0.. vivify vivifyonce:0..2 walk walkmaxeff:0..
         walkmineff:0..10000000 walknonstable walkredundant
     """,
-    "195": """
-        ilb ilbassumptions
-    """,
-    "195 300": """
-        checkproof:0..3 externallrat otfs stats vivifyinst
-    """,
+    "195": "ilb ilbassumptions",
+    "195 300": "checkproof:0..3 externallrat otfs stats vivifyinst",
     "300": """
         backbone:0..2 backboneeffort:0..100000 backbonemaxrounds:0..100000 backbonerounds:0..100000
         backbonethresh:0..1000000000 bumpreasonlimit:1.. bumpreasonrate:1.. conditioneffort:1..100000 congruence

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from gridproof.engine.choosing import ranked, with_fallback
 from gridproof.engine.distinct import solve_distinct
@@ -11,10 +10,8 @@ from gridproof.engine.plan import Plan
 from gridproof.engine.single import solve_one
 from gridproof.errors import Interrupted, WrongAnswer
 from gridproof.processes.process import Usage
-from gridproof.puzzles.puzzle import Puzzle
+from gridproof.puzzles.puzzle import P
 from gridproof.result import Result, Status
-
-P = TypeVar("P", bound=Puzzle)
 
 _LEAST_SECONDS, _TIMES_THE_SOLVE = 10.0, 10
 

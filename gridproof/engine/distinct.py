@@ -3,15 +3,14 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Plan
 from gridproof.errors import Interrupted, Stop, WrongAnswer
-from gridproof.puzzles.puzzle import Puzzle
+from gridproof.puzzles.puzzle import P
 from gridproof.result import Result, plural
 
-P = TypeVar("P", bound=Puzzle)
 Solve = Callable[[Any, Plan, Options], Result[Any]]
 
 

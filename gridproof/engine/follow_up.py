@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from gridproof.engine.attempts import blamed
 from gridproof.engine.crosscheck import solve_checked
@@ -14,10 +14,8 @@ from gridproof.errors import BackendError, GaveUp, Interrupted, Stop
 from gridproof.processes import pool
 from gridproof.processes.messages import Send
 from gridproof.processes.process import Call, Stopped, Usage
-from gridproof.puzzles.puzzle import Puzzle
+from gridproof.puzzles.puzzle import P
 from gridproof.result import Result
-
-P = TypeVar("P", bound=Puzzle)
 
 
 class FollowUp(Generic[P]):

@@ -34,10 +34,10 @@ def default_encoding(puzzle: Puzzle, takes: frozenset[str]) -> Encoding | None:
     ranked = sorted(kept, key=lambda encoder: (not encoder.needs <= takes, -encoder.rank))
     fitted = (catalog.find_encoding(encoder).fitted_to(takes) for encoder in ranked)
     fitting = [encoding for encoding in fitted if encoding.encoder.needs <= takes]
-    willing = (
-        each for each in fitting if not _unknown_rules(each.encoder, puzzle) and not each.encoder.refusal(puzzle)
-    )
-    return next(willing, fitting[0]) if fitting else None
+    for encoding in fitting:
+        if not _unknown_rules(encoding.encoder, puzzle) and not encoding.encoder.refusal(puzzle):
+            return encoding
+    return next(iter(fitting), None)
 
 
 def require_fit(encoding: Encoding, puzzle: Puzzle) -> None:

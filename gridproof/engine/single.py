@@ -3,7 +3,7 @@
 import time
 from functools import partial
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from gridproof.contracts import Question
 from gridproof.engine.attempts import Attempts
@@ -15,10 +15,8 @@ from gridproof.engine.plan import Plan
 from gridproof.engine.portfolio import run_portfolio
 from gridproof.errors import GaveUp, Interrupted, Stop
 from gridproof.processes.process import Stopped, Usage
-from gridproof.puzzles.puzzle import Puzzle
+from gridproof.puzzles.puzzle import P
 from gridproof.result import Result, Status
-
-P = TypeVar("P", bound=Puzzle)
 
 MOST_CLASHES_NAMED = 5
 

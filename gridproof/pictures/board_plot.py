@@ -18,7 +18,7 @@ _MOST_LABELLED = 400
 
 def save_plot(points: Sequence[Point], label: str, path: PathLike, *, logarithmic: bool) -> None:
     """A line if one side decides the board, and otherwise a map. A value that is only a lower bound is hollow."""
-    rows, columns = (sorted(set(sides)) for sides in list(zip(*points))[:2])
+    rows, columns = sorted({row for row, *_ in points}), sorted({column for _, column, *_ in points})
     with style.context("default"), replacing(path, "wb") as file:
         figure = Figure((6, 4.5), layout="constrained")
         axes = figure.add_subplot()

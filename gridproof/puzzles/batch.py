@@ -1,6 +1,6 @@
 """Many Sudokus of one shape as one array, and the checker for all their solutions at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -13,6 +13,10 @@ from gridproof.puzzles.sudoku import Box, Sudoku
 Grids = NDArray[np.uint8]
 #: Enough for a call to cost nothing beside its work, and little enough to stay in the processor's cache.
 BATCH_CELLS = 81 * 4096
+
+
+def as_grids(rows: Iterable[bytes], cells: int) -> Grids:
+    return np.frombuffer(bytearray().join(rows), np.uint8).reshape(-1, cells)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from gridproof.errors import InputError, require
 from gridproof.puzzles.sketch import Sketch as Sketch  # a new kind takes it from here
@@ -212,6 +212,9 @@ class Puzzle(ABC):
     def batch_key(self) -> Hashable:
         """Instances with one key other than None differ only in givens and marks, and can travel as a `Batch`."""
         return None
+
+
+P = TypeVar("P", bound=Puzzle)
 
 
 def as_puzzle(problem: Any, taker: str) -> Puzzle:

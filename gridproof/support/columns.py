@@ -5,8 +5,6 @@ from collections.abc import Container, Iterator, Sequence
 
 def aligned(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows)]
+    pads = [str.rjust if column in right else str.ljust for column in range(len(widths))]
     for row in rows:
-        cells = (
-            cell.rjust(width) if at in right else cell.ljust(width) for at, (cell, width) in enumerate(zip(row, widths))
-        )
-        yield "  ".join(cells).rstrip()
+        yield "  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths)).rstrip()

@@ -1,6 +1,6 @@
 """A solver's own settings: what each may be, and reading what a user wrote."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from math import inf
 from typing import NamedTuple
@@ -52,14 +52,11 @@ def checked(solver: str, given: Mapping[str, object], known: Mapping[str, Parame
     values = {}
     for name, written in given.items():
         if name not in known:
-            raise InputError(f"{solver} has no parameter {name!r}; the nearest is {nearest(name, known)}")
+            from difflib import get_close_matches
+
+            (nearest,) = get_close_matches(str(name)[:200], list(known), n=1, cutoff=0)
+            raise InputError(f"{solver} has no parameter {name!r}; the nearest is {nearest}")
         if (value := known[name].read(written)) is None:
             raise InputError(f"the parameter {name} of {solver} is {known[name]}, not {written!r}")
         values[name] = value
     return values
-
-
-def nearest(name: str, known: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
-    return get_close_matches(str(name)[:200], list(known), n=1, cutoff=0)[0]

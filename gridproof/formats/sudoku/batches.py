@@ -14,7 +14,7 @@ from gridproof.formats.sudoku.answers import ABSENT, answer_values
 from gridproof.formats.sudoku.entries import Entries, Entry, FastBlock, Fault, Flush, Found, Reading, Variant
 from gridproof.formats.sudoku.symbols import UNKNOWN, Cells, as_text, guess_alphabet, numbers_of, values_of, why_unknown
 from gridproof.formats.sudoku.unused import objection_beside_variant
-from gridproof.puzzles.batch import BATCH_CELLS, Batch, Grids
+from gridproof.puzzles.batch import BATCH_CELLS, Batch, Grids, as_grids
 from gridproof.puzzles.sudoku import SYMBOLS, Box, Sudoku
 from gridproof.puzzles.unreadable import Unreadable
 
@@ -127,8 +127,9 @@ class Batcher:
         givens = values_of("".join(cells), SYMBOLS[:9])
         if UNKNOWN in givens or any("0" in each and "9" not in each and not each.isdecimal() for each in cells):
             return None
-        grids = _grids(givens, len(lines))
-        return FastBlock(np.array(lines), grids, _standard_answers(stated), _standard_answers(predicted))
+        return FastBlock(
+            np.array(lines), as_grids([givens], 81), _standard_answers(stated), _standard_answers(predicted)
+        )
 
     def _mixed_batches(self, entries: list[Entry]) -> Iterator[ParsedBatch | Unreadable]:
         def shape(each: _Puzzle | Unreadable) -> Any:
@@ -142,7 +143,7 @@ class Batcher:
         boxes, alphabets, lines, givens, stated, predicted, marks = zip(*puzzles)
         return ParsedBatch(
             boxes[0],
-            _grids(b"".join(givens), len(lines)),
+            as_grids(givens, len(givens[0])),
             None if marks[0] is None else np.array(marks, np.uint64),
             source=self._source,
             lines=np.array(lines),
@@ -193,12 +194,8 @@ class Batcher:
         return wide
 
 
-def _grids(values: bytes, number: int) -> Grids:
-    return np.frombuffer(bytearray(values), np.uint8).reshape(number, -1)
-
-
 def _answers(values: Sequence[bytes]) -> Grids | None:
-    grids = _grids(b"".join(values), len(values))
+    grids = as_grids(values, len(values[0]))
     return None if (grids[:, 0] == ABSENT).all() else grids
 
 
@@ -207,7 +204,7 @@ def _standard_answers(written: Sequence[Cells | None]) -> Grids | None:
         return None
     texts = [each for each in written if isinstance(each, str) and len(each) == 81]
     if len(texts) == len(written):
-        return _grids(values_of("".join(texts), SYMBOLS[:9]), len(texts))
+        return as_grids([values_of("".join(texts), SYMBOLS[:9])], 81)
     return _answers([answer_values(each, 9, None) for each in written])
 
 

@@ -20,8 +20,7 @@ from gridproof.puzzles.batch import Grids
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import Result, Status, plural
 from gridproof.sudoku.auditing.canonical import refusal
-from gridproof.sudoku.auditing.leaks import OtherFile
-from gridproof.sudoku.auditing.register import Register
+from gridproof.sudoku.auditing.register import OtherFile, Register
 from gridproof.sudoku.choices import SourceChoices, reading_and_solving
 from gridproof.sudoku.spare import spare_clues
 from gridproof.support.files import PathLike, require_apart

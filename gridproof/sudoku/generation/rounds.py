@@ -6,7 +6,7 @@ import numpy as np
 
 from gridproof.kernels.kernel import warm_up
 from gridproof.processes.messages import Send
-from gridproof.puzzles.batch import Batch
+from gridproof.puzzles.batch import Batch, as_grids
 from gridproof.puzzles.sudoku import Box
 from gridproof.sudoku.generation.batches import GeneratedBatch, in_split
 from gridproof.sudoku.generation.removal import remove_clues
@@ -34,11 +34,9 @@ def make(request: Request, number: int, tries: range, send: Send | None = None) 
 def _variants(request: Request, number: int) -> GeneratedBatch:
     from gridproof.sudoku.generation.variants import making
 
-    made = making.make(request, number)
-    givens, solutions = (
-        np.frombuffer(b"".join(grids), np.uint8).reshape(len(made), request.box.side**2)
-        for grids in ([puzzle.cells for puzzle, _ in made], [solution for _, solution in made])
-    )
+    made, cells = making.make(request, number), request.box.side**2
+    givens = as_grids((puzzle.cells for puzzle, _ in made), cells)
+    solutions = as_grids((solution for _, solution in made), cells)
     whole = np.fromiter((puzzle for puzzle, _ in made), object)
     batch = GeneratedBatch(request.box, request.seed, givens, solutions, variants=whole)
     return batch.take(in_split(request, solutions))

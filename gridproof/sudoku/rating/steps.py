@@ -1,7 +1,7 @@
 """`rate`: a puzzle's difficulty, its rating, and the steps that solve it."""
 
 import threading
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,7 +16,7 @@ from gridproof.engine.options import Options, SolverChoices
 from gridproof.errors import require
 from gridproof.formats.sudoku.batches import ParsedBatch
 from gridproof.processes import pool
-from gridproof.puzzles.batch import Batch, Grids
+from gridproof.puzzles.batch import Batch, as_grids
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import Result, Status
@@ -108,7 +108,7 @@ def rate_all(pieces: Iterable[stream.Piece], options: Options, *, measured: bool
 
 
 def _classic_or_refused(piece: stream.Piece) -> stream.Piece:
-    """A file's variant comes alone on its page."""
+    """A file's variant comes alone in its batch."""
     if isinstance(piece, ParsedBatch) and len(piece) == 1 and piece[0].extra_rules:
         return Unreadable(piece.source, int(piece.lines[0]), _refusal(piece[0]))
     return piece
@@ -135,7 +135,7 @@ def _measures(ratings: list[Rating], cancel: threading.Event | None = None) -> l
     measures = [Measure()] * len(ratings)
     if unique := {index: each.result for index, each in enumerate(ratings) if each.difficulty}:
         puzzles, solutions = zip(*((result.puzzle, result.found[0]) for result in unique.values()))
-        rated = rate_batch(Batch.of(puzzles), _grids(solutions), cancel=cancel)
+        rated = rate_batch(Batch.of(puzzles), as_grids(solutions, len(solutions[0])), cancel=cancel)
         for row, (index, bounded) in enumerate(zip(unique, rated.lower_bound.tolist())):
             tenths = int(rated.tenths[row])
             measures[index] = Measure(tenths / 10, rated.technique(row) if tenths else None, bounded)
@@ -156,12 +156,12 @@ def marked(position: Sudoku) -> Sudoku:
 
 def steps_from(position: Sudoku, solution: bytes, alphabet: str | None) -> Iterator[Step]:
     """Each has been checked against the solution."""
-    solver, marks, solutions = Solver(position.box), pencil_marks(Batch.of([position])), _grids([solution])
+    solver, marks, solutions = (
+        Solver(position.box),
+        pencil_marks(Batch.of([position])),
+        as_grids([solution], len(solution)),
+    )
     while marks.any():
         before = marks[0].copy()
         solver.walk(marks, solutions, Ratings.none_yet(1), 1)
         yield Words(solver, before, alphabet).step()
-
-
-def _grids(solutions: Sequence[bytes]) -> Grids:
-    return np.frombuffer(b"".join(solutions), np.uint8).reshape(len(solutions), -1)

@@ -14,6 +14,7 @@ from gridproof.formats.sudoku.batches import ParsedBatch
 from gridproof.formats.sudoku.entries import Entry, FastBlock, Flush, Note
 from gridproof.formats.sudoku.sources import ReadingChoices, checked_offset, name_of, opened, read_batches, reading_of
 from gridproof.formats.sudoku.symbols import Cells
+from gridproof.puzzles.batch import as_grids
 from gridproof.puzzles.unreadable import Unreadable
 from gridproof.result import plural
 from gridproof.sudoku.arrays import batches_of
@@ -87,8 +88,8 @@ def _paired(
         paired += len(written := list(islice(answers, wanted)))
         require(len(written) == wanted, f"{name}: only {plural(paired, 'prediction')}, and there are more puzzles")
         if isinstance(batch, ParsedBatch):
-            values = b"".join(_values(each, batch.box.side, batch.alphabet) for each in written)
-            batch = replace(batch, predicted=np.frombuffer(values, np.uint8).reshape(wanted, -1))
+            values = [_values(each, batch.box.side, batch.alphabet) for each in written]
+            batch = replace(batch, predicted=as_grids(values, len(values[0])))
         yield batch
     require(not any(map(len, answers)), f"{name}: more predictions than the {plural(paired, 'puzzle')}")
 
