@@ -21,13 +21,13 @@ def publish(comparison: Comparison, folder: Path) -> None:
     _write_csv(folder / journal.INSTANCES, [["instance", *solvers], *([name, *row] for name, _, row in instances)])
     with replacing(folder / journal.LATEX) as file:
         file.writelines(f"{line}\n" for line in latex.lines(comparison))
-    drawn, gallery = figures(comparison, ["svg", "pdf"]), make_folder(folder / "figures")
-    files = {gallery / f"{each.name}.{ending}": data for each in drawn for ending, data in each.files.items()}
+    drawn, pictures = figures(comparison, ["svg", "pdf"]), make_folder(folder / "figures")
+    files = {pictures / f"{each.name}.{ending}": data for each in drawn for ending, data in each.files.items()}
     for path, data in files.items():
         with replacing(path, "wb") as file:
             file.write(data)
-    with blaming(gallery, "tidy"):  # a plot of runs as they stood before would mislead
-        for path in set(gallery.iterdir()) - files.keys():
+    with blaming(pictures, "tidy"):  # a plot of runs as they stood before would mislead
+        for path in set(pictures.iterdir()) - files.keys():
             if OWN_FILE.fullmatch(path.name):
                 path.unlink()
     with replacing(folder / journal.REPORT) as file:

@@ -77,7 +77,7 @@ def _plots_of(runs: Sequence[Record], scores: Sequence[Score], timeout: float) -
     if len({run["cells"] for run in runs}) > 1:
         yield "growth", "Median time against size", _growth(runs, scores[1 : _MOST_LINES + 1], timeout)
     if len(scores) > 2:
-        yield "scatter", "The two best, run by run", _duel(scores[1], scores[2], timeout)
+        yield "scatter", "The two best, run by run", _scatter(scores[1], scores[2], timeout)
     if len({run["encoding"] for run in runs} - {None}) > 2 or len(scores) > _MOST_LINES + 1:
         yield "heat", "PAR-2 by encoding and backend", _heat_map(runs, scores[1:])
 
@@ -129,7 +129,7 @@ def _growth(runs: Sequence[Record], scores: Sequence[Score], timeout: float) -> 
     return figure
 
 
-def _duel(first: Score, second: Score, timeout: float) -> Figure:
+def _scatter(first: Score, second: Score, timeout: float) -> Figure:
     figure, axes = _timed_axes(_short(first.solver))
     shared = [key for key in first.costs if key in second.costs]
     x, y = (np.clip([score.costs[key] for key in shared], _FASTEST, timeout) for score in (first, second))

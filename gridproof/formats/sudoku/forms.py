@@ -96,7 +96,7 @@ def _await_form(stream: TextStream, reading: Reading) -> tuple[str, Head]:
     while True:
         text += stream.read()
         head = Head.of(text, final=stream.at_end or len(text) > _LONGEST_HEAD)
-        if not (head.final or stream.dry):
+        if not (head.final or stream.paused):
             continue
         if _USUAL_LINE.match(head.first):
             form: str | None = "lines"

@@ -28,7 +28,7 @@ def holds(head: Head, reading: Reading) -> bool:
 def read(stream: TextStream, head: Head, reading: Reading) -> Entries:
     grids = _Grids(head.text)
     for block in stream.blocks():
-        yield from grids.read(block, awaited=stream.dry)
+        yield from grids.read(block, awaited=stream.paused)
         yield Flush()
     yield from grids.finish()
 

@@ -41,7 +41,7 @@ def read(stream: TextStream, head: Head, reading: Reading) -> Entries:
         text = unclosed.text + _COMMENT_OR_NUMPY_TYPE.sub("", block.text)
         opening = _UNCLOSED.search(text)
         closed, unclosed = Block(unclosed.line, text).cut(opening.start() if opening else len(text))
-        yield from arrays.read(closed, awaited=stream.dry)
+        yield from arrays.read(closed, awaited=stream.paused)
         yield Flush()
         if len(unclosed.text) > MAX_RECORD:
             raise Broken(unclosed.line, f"a list past the limit of {MAX_RECORD:,} characters")

@@ -83,7 +83,7 @@ def read_batches(
             require(any_puzzle or faults <= MOST_LEADING_FAULTS, f"no puzzle in its first {faults - 1:,} entries")
             if not isinstance(batch, Flush):
                 yield batch
-            elif stream.dry and pause is not None:
+            elif stream.paused and pause is not None:
                 yield pause
         require(any_puzzle or faults, "no puzzle found")
 

@@ -82,7 +82,7 @@ class Head(NamedTuple):
 
 
 class TextStream:
-    """`dry` means that the next `read` would wait for the writer. `tidy` rewrites each block's text.
+    """`paused` means that the next `read` would wait for the writer. `tidy` rewrites each block's text.
 
     The next `read` gives the text in `unread` first, so a caller that only looked can put it back there.
     """
@@ -92,7 +92,7 @@ class TextStream:
         self._pipe, self._pause = _pipe_of(file), _FIRST_PAUSE
         self._decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("replace"), True)
         self.tidy: Callable[[str], str] = str
-        self.dry = self.at_end = False
+        self.paused = self.at_end = False
         self.start = self._gather()
         self.unread = self._decoder.decode(self.start, self.at_end)
 
@@ -119,13 +119,13 @@ class TextStream:
 
     def _gather(self) -> bytes:
         data = bytearray()
-        self.dry = False
-        while len(data) < PIECE and not self.at_end and not self.dry:
+        self.paused = False
+        while len(data) < PIECE and not self.at_end and not self.paused:
             self._has_input(None)  # a thread that waited inside `read1` would hold its lock when Python exits
             more = self._file.read1(PIECE - len(data))
             data += more
             self.at_end = not more
-            self.dry = bool(more) and not self._has_input(self._pause)
+            self.paused = bool(more) and not self._has_input(self._pause)
         self._pause = _PAUSE
         return bytes(data)
 
