@@ -96,7 +96,7 @@ def test_a_missing_file_does_not_stop_the_others(cli):
         ("diagonals missing.txt", "cannot read missing.txt"),
         ("diagonals RAGGED", "row 2 has 1 cells, 2 expected"),
         ("diagonals STRANGE", "unknown symbol 'o' at row 1, column 2"),
-        ("diagonals 5 --backend cpsat --encoding holes", "does not fit"),
+        ("diagonals 5 --backend cadical195 --encoding points", "does not fit"),
         ("diagonals 5 --backend abacus", "unknown backend"),
         ("diagonals 5 --backend bitboard", "cannot solve"),
         ("diagonals 5 --backend exec:no-such-program", "no program"),
