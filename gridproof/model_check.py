@@ -16,6 +16,7 @@ from gridproof.errors import InputError, WrongAnswer, require
 from gridproof.modelling.flat import Among, FlatModel
 from gridproof.models.presolve import presolved
 from gridproof.models.to_cnf import Clauses
+from gridproof.puzzles.model import ModelPuzzle
 from gridproof.puzzles.puzzle import Puzzle, as_puzzle
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.rule import Rule
@@ -25,12 +26,16 @@ def check_model(subject: Any, trials: int = 1000, seed: int = 0) -> int:
     """Raise `WrongAnswer` at a filling on which the model and the checker disagree; else return how many were tried.
 
     The subject is a puzzle with a model, a bare model, or a Sudoku rule, which is put on the smallest grid that it
-    fits. Keep it small: this is a random search with no time limit, and not a proof.
+    fits and on a 9x9. Keep it small: this is a random search with no time limit, and not a proof.
     """
-    puzzle = _on_smallest_grid(subject) if isinstance(subject, Rule) else as_puzzle(subject, "check_model")
+    require(type(trials) is int and trials > 0, f"trials is a whole number from 1 up, not {trials!r}")
+    puzzles = _grids_for(subject) if isinstance(subject, Rule) else [as_puzzle(subject, "check_model")]
+    return sum(_check(puzzle, trials, seed) for puzzle in puzzles)
+
+
+def _check(puzzle: Puzzle, trials: int, seed: int) -> int:
     unstated = ", ".join(sorted(puzzle.extra_rules - puzzle.modelled_rules))
     require(not unstated, f"the model of a {puzzle.kind} instance does not state the rule {unstated}")
-    require(type(trials) is int and trials > 0, f"trials is a whole number from 1 up, not {trials!r}")
     require(puzzle.objective_target is None, "a model leaves out the target; check the instance without one")
     model = puzzle.flat_model()
     clauses, backend = Clauses(presolved(_switchable(model))), catalog.find_backend("glucose4")
@@ -41,6 +46,17 @@ def check_model(subject: Any, trials: int = 1000, seed: int = 0) -> int:
         for filling in fillings:
             comparison.require_agreement(filling)
     return len(fillings)
+
+
+def _grids_for(rule: Rule) -> list[Sudoku]:
+    """A small grid is searched most thoroughly, but a slip about a high digit or total cannot show on it."""
+    grids = [_on_smallest_grid(rule)]
+    if grids[0].side < 9:
+        with suppress(InputError):  # the rule may not fit a 9x9, or its table be too large there
+            large = Sudoku.empty("3x3", rules=[rule])
+            large.model()
+            grids.append(large)
+    return grids
 
 
 def _on_smallest_grid(rule: Rule) -> Sudoku:
@@ -103,11 +119,16 @@ class _Comparison:
             for literals in self._literals[: len(self._model.domains)]
         ]
 
+    def _in_words(self, filling: bytes, fault: str | None) -> str:
+        if isinstance(self._puzzle, ModelPuzzle) and fault is None:
+            return f"the values {self._puzzle.filled(filling)[self._puzzle.stated.variables]}"
+        return f"the cells {list(filling)}"
+
     def require_agreement(self, filling: bytes) -> None:
         fault = next(iter(self._puzzle.violations(filling)), None)
         chosen = [choices[byte] for choices, byte in zip(self._choices, filling) if byte in choices]
         values = self._values([*self._stated, *chosen]) if len(chosen) == len(filling) else None
-        cells = f"the cells {list(filling)}"
+        cells = self._in_words(filling, fault)
         if values is None:
             if fault is None:
                 raise WrongAnswer(f"the model is too strict: it rules out {cells}, which the checker accepts")

@@ -200,8 +200,10 @@ def connected(items: Iterable[Any], edges: Iterable[tuple[int, int]] | None = No
     conditions = tuple(map(_condition, items))
     require(len(conditions) <= MAX_CONNECTED, f"connected takes up to {MAX_CONNECTED:,} conditions")
     neighbours: dict[int, set[int]] = {place: set() for place in range(len(conditions))}
-    for one, other in edges:
-        require(one in neighbours and other in neighbours, f"the edge ({one}, {other}) joins no two of the conditions")
+    for edge in edges:
+        ends = tuple(wholes(edge, "an edge"))
+        require(len(ends) == 2 and set(ends) <= neighbours.keys(), f"the edge {ends} joins no two of the conditions")
+        one, other = ends
         neighbours[one].add(other)
         neighbours[other].add(one)
     return Connected(conditions, tuple(tuple(sorted(beside - {place})) for place, beside in neighbours.items()))
@@ -284,6 +286,8 @@ def _condition(item: Any) -> Condition:
 
 
 def _few(listed: Iterable[Any], noun: str) -> Iterator[Any]:
+    if not isinstance(listed, Iterable):
+        raise InputError(f"a list of {noun} is needed here, not {brief(listed)}")
     for number, each in enumerate(listed):
         require(number < MAX_ROWS, f"a constraint is limited to {MAX_ROWS:,} {noun}")
         yield each

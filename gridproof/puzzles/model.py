@@ -22,6 +22,8 @@ class ModelPuzzle(Puzzle):
     stated: Model
     target: int | None = None
     assignment: bytes | None = None
+    #: Read from a file, so its variables only stand for those that its user holds.
+    is_restored: bool = False
     kind: ClassVar[str] = "model"
     objective_noun: ClassVar[str] = "point"
     asks_uniqueness: ClassVar[bool] = True
@@ -82,10 +84,15 @@ class ModelPuzzle(Puzzle):
         if isinstance(wanted, Iterable) and not isinstance(wanted, str):
             return [self[each] for each in wanted]
         expression = as_expression(wanted)
-        require(
-            all(map(self.stated.owns, expression.variables())), f"{brief(wanted)} is not of the model that was solved"
-        )
+        if not all(map(self._knows, expression.variables())):
+            raise InputError(f"{brief(wanted)} is not of the model that was solved")
         return expression.value(self._solved)
+
+    def _knows(self, variable: Variable) -> bool:
+        own = self.stated.variables
+        if self.is_restored:
+            return variable.index < len(own) and own[variable.index].values == variable.values
+        return self.stated.owns(variable)
 
     __iter__ = None  # or Python would iterate by asking for items 0, 1, 2 and so on, without end
 
@@ -130,7 +137,7 @@ class ModelPuzzle(Puzzle):
 
     @classmethod
     def from_stored(cls, fields: Mapping[str, Any]) -> Self:
-        puzzle = cls(stored.from_stored(fields))
+        puzzle = cls(stored.from_stored(fields), is_restored=True)
         return puzzle if fields["target"] is None else puzzle.with_objective_target(fields["target"])
 
     def json_fields(self, status: str, solution: bytes | None, upper_bound: int | None) -> dict[str, Any]:

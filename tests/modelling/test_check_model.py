@@ -7,7 +7,7 @@ from random_models import random_case
 from random_rules import KINDS, random_rule
 
 import gridproof as gp
-from gridproof.modelling import any_of
+from gridproof.modelling import Model, any_of
 from gridproof.rules import OnCells
 
 
@@ -25,7 +25,7 @@ def test_boards_and_bare_models():
 
 
 class EitherSum(OnCells):
-    totals, implied_most = (3, 7), 4
+    totals, implied_most = (3, 7), 6
 
     def violations(self, grid):
         if (total := sum(grid.read(self.cells))) not in (3, 7):
@@ -44,6 +44,21 @@ def test_a_wrong_rule(slip, complaint):
     assert gp.check_model(EitherSum("r1c1 r2c3"), trials=200)
     with pytest.raises(gp.WrongAnswer, match=complaint):
         gp.check_model(type("Slipped", (EitherSum,), slip)("r1c1 r2c3"), trials=200)
+
+
+def test_a_slip_that_a_small_grid_cannot_show():
+    class OnlyLowDigits(EitherSum):
+        implied_most = 4  # true of a 4x4, but 6 and 1 make 7 too
+
+    with pytest.raises(gp.WrongAnswer, match="does not follow"):
+        gp.check_model(OnlyLowDigits("r1c1 r2c3"), trials=200)
+
+
+def test_a_bare_model_s_counterexample_is_in_its_own_values():
+    model = Model()
+    model.implied(model.variable([-7, 900]) > 0)
+    with pytest.raises(gp.WrongAnswer, match=r"rules out the values \[-7\]"):
+        gp.check_model(model, trials=20)
 
 
 def test_a_wrong_objective():

@@ -161,6 +161,22 @@ def test_weights_that_floating_point_would_blur_are_refused(pair, encoding):
         gp.solve(model, backend="scip", encoding=encoding)
 
 
+def test_a_decoded_solution_is_read_by_the_variables_of_the_model_that_was_exported(pair, tmp_path):
+    from pysat.formula import CNF
+    from pysat.solvers import Solver
+
+    model, x, y = pair
+    model.add(y - x == 6)
+    gp.encode(model, tmp_path / "model.cnf")
+    with Solver("minisat22", bootstrap_with=CNF(from_file=str(tmp_path / "model.cnf"))) as solver:
+        assert solver.solve()
+        (tmp_path / "answer").write_text(f"s SATISFIABLE\nv {' '.join(map(str, solver.get_model()))} 0\n")
+    solution = gp.decode(tmp_path / "model.cnf", tmp_path / "answer").solution
+    assert solution[[x, y]] == [-2, 4]
+    with pytest.raises(gp.InputError, match="not of the model"):
+        solution[Model().variable([1])]
+
+
 def test_the_deepest_nesting_is_solved_and_stored(pair, tmp_path):
     model, x, y = pair
     nested = x + y == 6
@@ -194,6 +210,8 @@ def test_the_deepest_nesting_is_solved_and_stored(pair, tmp_path):
         (lambda model, x, y: model.grid(2, 2, range(3)) == x, "one by one"),
         (lambda model, x, y: np.array([x, y]) == 1, "item by item"),
         (lambda model, x, y: automaton([x], 0, {(0, 1): 1}, 1), "a function or a set"),
+        (lambda model, x, y: table([x], 3), "a list of rows"),
+        (lambda model, x, y: connected([x == 1], [(0,)]), "joins no two"),
         (lambda model, x, y: abs(x - y), "linear"),
         (lambda model, x, y: x % 2, "linear"),
         (lambda model, x, y: x * 0.5, "whole numbers, not 0.5"),
