@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
+import random_rules
 from random_rules import brute_force, random_rule
 from support import KILLER, ROOT, UNIQUE
 
@@ -14,13 +15,26 @@ from gridproof import rules as r
 from gridproof.errors import Stop
 from gridproof.processes.process import Stopped
 from gridproof.puzzles.sketch import Circle, Text
+from gridproof.puzzles.variants.outside import Outside
 from gridproof.sudoku.clues import without_each
 from gridproof.sudoku.hinting import deducing, hints
 
 sys.path.append(str(ROOT / "benchmarks"))
 from hints import faults
 
-KINDS = ["killer", "thermo", "arrow", "whispers", "renban", "xv", "sandwich", "x-sum", "skyscraper", "little-killer"]
+KINDS = [
+    "killer",
+    "thermo",
+    "arrow",
+    "whispers",
+    "renban",
+    "xv",
+    "sandwich",
+    "x-sum",
+    "row-indexer",
+    "skyscraper",
+    "little-killer",
+]
 
 
 def made_unique(seed):
@@ -43,6 +57,25 @@ def test_each_step_follows_from_its_reasons_alone(seed):
     assert not list(faults(puzzle, solution, [hint.step for hint in found]))
     assert all(hint.after == following.puzzle for hint, following in pairwise(found))
     assert list(found[-1].after.cells) == solution
+
+
+@pytest.mark.parametrize("name", [name for name, kind in random_rules.KINDS.items() if not issubclass(kind, Outside)])
+def test_no_rule_leans_on_a_house_that_its_hints_do_not_name(name):
+    """Its constraints must allow all that its checker does, even where a house has a repeat."""
+    draw, allowed = random.Random(0), 0
+    for _ in range(3):
+        rule = random_rule(name, 6, draw)
+        puzzle = gp.Sudoku.empty("2x3", rules=[rule])
+        constraints = list(r.Variables.of(puzzle.layout).stated_by(rule))
+        digits, fewest = [1] * 36, 36**2
+        for _ in range(500):  # a random walk that never breaks the rule in more ways than before
+            changed = [draw.randint(1, 6) if draw.random() < 0.05 else digit for digit in digits]
+            if (broken := len(list(rule.violations(puzzle.grid(bytes(changed)))))) <= fewest:
+                digits, fewest = changed, broken
+            if not broken:
+                allowed += 1
+                assert all(constraint.holds(digits) for constraint in constraints), (rule, digits)
+    assert allowed
 
 
 def test_steps_that_need_many_reasons_have_none_to_spare():

@@ -109,7 +109,8 @@ class _Indexer(OnCells):
             yield grid[cell].among(range(1, len(house) + 1))
         for place, other in enumerate(house, 1):
             if other != cell:
-                yield grid.relation((cell, other), _both_or_neither, place, own)
+                yield grid.relation((cell, other), _points, place, own)
+                grid.model.implied(grid.relation((other, cell), _points, own, place))  # as the house has no repeat
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         sketch.shade(layout.indices(self.cells), self.tint)
@@ -182,9 +183,8 @@ def _draw_areas(sketch: Sketch, layout: Layout, tag: str, *areas: Cells) -> None
                 strokes.corner_label(sketch, cell, f"{tag}{number + 1}", 0.19, at_top=False)
 
 
-def _both_or_neither(first: int, second: int, a: int, b: int) -> bool:
-    """The converse holds too, because the house repeats no digit."""
-    return (a == first) == (b == second)
+def _points(first: int, second: int, a: int, b: int) -> bool:
+    return a != first or b == second
 
 
 def windoku(side: int = 9) -> list[ExtraRegion]:
