@@ -20,12 +20,12 @@ _LEAST_GRACE, _MOST_GRACE = 0.1, 1.0
 
 class Rerun(SearchBackend):
     @abstractmethod
-    def ask(self, model: Any, seed: int | None, seconds: float | None) -> Answer:
+    def ask(self, model: Any, run: Run, seconds: float | None) -> Answer:
         """The answer in the model's terms. After so many `seconds` it is a timeout, with the best solution so far."""
 
-    @abstractmethod
     def optimises(self) -> bool:
         """If not, `ask` is never given an objective."""
+        return True
 
     def solutions(self, problem: Cnf | Cp, limit: int | None, run: Run) -> None:
         model = _without_objective(problem)
@@ -60,7 +60,7 @@ class Rerun(SearchBackend):
 
     def _report(self, model: Cnf | Cp, run: Run, seconds: float | None = None) -> Answer:
         """Ask, and pass on any solution. What returns has a solution, or else is a refutation."""
-        answer = self.ask(model, run.seed, seconds)
+        answer = self.ask(model, run, seconds)
         if answer.verdict == Verdict.UNSATISFIABLE:
             return Answer(answer.verdict)
         if (values := answer.values) is not None:

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import and_
 from typing import Any
 
-from gridproof.contracts import Backend
+from gridproof.contracts import Backend, Run
 from gridproof.errors import InputError, lookup_failure, require
 from gridproof.formats.models.answers import Answer, Verdict
 from gridproof.models.cp import EVERY_CONSTRAINT, Cp
@@ -41,7 +41,7 @@ class Cpmpy(Rerun):
 
         return self._interface().objective is not SolverInterface.objective
 
-    def ask(self, model: Cp, seed: int | None, seconds: float | None) -> Answer:
+    def ask(self, model: Cp, run: Run, seconds: float | None) -> Answer:
         from cpmpy import SolverLookup
 
         start = time.monotonic()

@@ -102,8 +102,8 @@ class SearchProgram(Command, Rerun):
         with waiting():  # a writer may import OR-Tools
             self.form.text(Cnf(tallies=[Tally(0, [])]) if "cnf" in self.takes else Cp())
 
-    def ask(self, model: Cnf | Cp, seed: int | None, seconds: float | None) -> Answer:
-        (verdict, values, objective), _ = run_program(self.words, self.form, model, seed, seconds)
+    def ask(self, model: Cnf | Cp, run: Run, seconds: float | None) -> Answer:
+        (verdict, values, objective), _ = run_program(self.words, self.form, model, run.seed, seconds)
         if isinstance(model, Cnf) and objective is not None:  # it is a cost
             objective = (model.tallies[0].constant - int(objective)) // model.tallies[0].scale
         return Answer(verdict, values and {v - self.form.shift: value for v, value in values.items()}, objective)

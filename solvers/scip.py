@@ -1,16 +1,20 @@
 """SCIP, the integer programming solver inside OR-Tools."""
 
+import time
 from collections.abc import Mapping
-from math import floor
+from math import ceil, floor
 from typing import Any
 
-from gridproof.contracts import Ability, Parameter, Run, SearchBackend
-from gridproof.errors import BackendError, GaveUp
+from gridproof.contracts import Ability, Parameter, Run
+from gridproof.errors import BackendError
+from gridproof.formats.models.answers import Answer, Verdict
 from gridproof.models.cp import Cp
 from gridproof.support.parameters import as_text
 
+from ._rerun import Rerun
 
-class Scip(SearchBackend):
+
+class Scip(Rerun):
     name = "scip"
     takes = frozenset({"linear", "at-most-one"})
     abilities = frozenset({Ability.MAXIMISE, Ability.LIST, Ability.SEEDS})
@@ -29,65 +33,46 @@ class Scip(SearchBackend):
     def load(self) -> None:
         import ortools.linear_solver.pywraplp  # noqa: F401
 
-    def solutions(self, problem: Cp, limit: int | None, run: Run) -> None:
-        program, found = Program(problem, run, self.chosen_parameters), 0
-        while found != limit and (values := program.solve()) is not None:
-            run.found(values)
-            found += 1
-            if found != limit:
-                program.exclude(values)
+    def maximise(self, problem: Any, run: Run) -> None:
+        self.solutions(problem, 1, run)  # SCIP has nothing else to show while it works
+        super().maximise(problem, run)
 
-    def maximise(self, problem: Cp, run: Run) -> None:
-        program, objective = Program(problem, run, self.chosen_parameters), problem.objective or {}
-        if (any_solution := program.solve()) is None:
-            run.bound(-1)
-            return
-        run.found(any_solution)  # SCIP has nothing else to show while it works
-        program.solver.Maximize(program.weighted(objective))
-        if (values := program.solve()) is None:
-            raise BackendError("it found a solution, and then called the model infeasible")
-        run.found(values)
-        run.bound(problem.offset + floor(program.solver.Objective().BestBound() + 1e-6))
+    def ask(self, model: Cp, run: Run, seconds: float | None) -> Answer:
+        from ortools.linear_solver.pywraplp import MPSolverParameters
 
-
-class Program:
-    def __init__(self, cp: Cp, run: Run, parameters: Mapping[str, object]) -> None:
-        from ortools.linear_solver import pywraplp
-
-        self._cp, self._run = cp, run
-        self._settings = pywraplp.MPSolverParameters()
-        self._settings.SetDoubleParam(self._settings.RELATIVE_MIP_GAP, 0)
+        end, settings = seconds and time.monotonic() + seconds, MPSolverParameters()
+        settings.SetDoubleParam(settings.RELATIVE_MIP_GAP, 0)
         with run.phase("load"):
-            self.solver = pywraplp.Solver.CreateSolver("SCIP")
-            chosen = {"randomization/randomseedshift": (run.seed or 0) % 2**30, **parameters}
-            lines = "\n".join(f"{name} = {as_text(value)}" for name, value in chosen.items())
-            if not self.solver.SetSolverSpecificParametersAsString(lines):
-                raise BackendError("SCIP refused its parameters")
-            self._variables = [self.solver.IntVar(low, high, "") for low, high in cp.bounds]
-            for terms, low, high in (*cp.linear, *((dict.fromkeys(group, 1), 0, 1) for group in cp.at_most_one)):
-                row = self.solver.Constraint(low, high)
-                for variable, weight in terms.items():
-                    row.SetCoefficient(self._variables[variable], weight)
+            solver = self._loaded(model, run.seed or 0)
+        if end:
+            solver.SetTimeLimit(max(ceil(1000 * (end - time.monotonic())), 1))
+        if (status := solver.Solve(settings)) == solver.INFEASIBLE:
+            return Answer(Verdict.UNSATISFIABLE)
+        is_late = end and status != solver.OPTIMAL and time.monotonic() >= end
+        if status not in (solver.OPTIMAL, solver.FEASIBLE):
+            return Answer(Verdict.TIMEOUT if is_late else Verdict.UNKNOWN)
+        run.statistics({"nodes": solver.nodes(), "iterations": solver.iterations()})
+        if model.objective is not None:
+            run.bound(model.offset + floor(solver.Objective().BestBound() + 1e-6))
+        values = dict(enumerate(round(variable.solution_value()) for variable in solver.variables()))
+        return Answer(Verdict.TIMEOUT if is_late else Verdict.SATISFIABLE, values)
 
-    def weighted(self, terms: dict[int, int]) -> Any:
-        return self.solver.Sum([weight * self._variables[variable] for variable, weight in terms.items()])
+    def _loaded(self, cp: Cp, seed: int) -> Any:
+        from ortools.linear_solver.pywraplp import Solver
 
-    def solve(self) -> list[int] | None:
-        status = self.solver.Solve(self._settings)
-        if status == self.solver.INFEASIBLE:
-            return None
-        if status not in (self.solver.OPTIMAL, self.solver.FEASIBLE):
-            raise GaveUp("SCIP stopped without a verdict")
-        self._run.statistics({"nodes": self.solver.nodes(), "iterations": self.solver.iterations()})
-        return [round(variable.solution_value()) for variable in self._variables]
-
-    def exclude(self, values: list[int]) -> None:
-        """Demand that some primary variable change."""
-        if any(self._cp.bounds[variable][1] > 1 for variable in self._cp.primary):
-            raise GaveUp("SCIP lists solutions only of 0/1 models")
-        row = self.solver.Constraint(1 - sum(values[v] for v in self._cp.primary), self.solver.infinity())
-        for variable in self._cp.primary:
-            row.SetCoefficient(self._variables[variable], -1 if values[variable] else 1)
+        solver = Solver.CreateSolver("SCIP")
+        chosen = {"randomization/randomseedshift": seed % 2**30, **self.chosen_parameters}
+        lines = "\n".join(f"{name} = {as_text(value)}" for name, value in chosen.items())
+        if not solver.SetSolverSpecificParametersAsString(lines):
+            raise BackendError("SCIP refused its parameters")
+        variables = [solver.IntVar(low, high, "") for low, high in cp.bounds]
+        for terms, low, high in (*cp.linear, *((dict.fromkeys(group, 1), 0, 1) for group in cp.at_most_one)):
+            row = solver.Constraint(low, high)
+            for variable, weight in terms.items():
+                row.SetCoefficient(variables[variable], weight)
+        if cp.objective is not None:
+            solver.Maximize(solver.Sum([weight * variables[variable] for variable, weight in cp.objective.items()]))
+        return solver
 
 
 PLUGINS = [Scip()]

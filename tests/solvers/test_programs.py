@@ -110,6 +110,14 @@ def test_a_solver_with_no_objective_finds_a_maximum():
     assert str(gp.solve(gp.Diagonals.empty(3), backend="cpmpy:pysat")) == "6 diagonals, optimal"
 
 
+def test_a_whole_pseudo_boolean_model_needs_no_stated_cost(write):
+    script = write("print('s OPTIMUM FOUND\\nv x1 -x2 x3 -x4 x5 -x6 -x7 -x8 x9')", "solver.py")
+    assert (
+        str(gp.solve(gp.Diagonals.empty(2), backend=f"exec:{sys.executable} {script} {{opb}}"))
+        == "3 diagonals, optimal"
+    )
+
+
 def test_only_its_own_backend_loads_cpmpy():
     script = "import sys, gridproof as gp; gp.solve(gp.Diagonals.empty(2)); assert 'cpmpy' not in sys.modules"
     subprocess.run([sys.executable, "-c", script], check=True)

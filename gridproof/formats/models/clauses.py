@@ -18,7 +18,8 @@ class CnfFile(TextFormat):
     suffix, comment, holds, stop_signal = ".cnf", "c", frozenset({"cnf"}), SIGTERM
 
     def refusal(self, maximises: bool) -> str | None:
-        return "a .cnf file needs a target, as in diagonals:5=16; or use .wcnf" if maximises else None
+        advice = "as in diagonals:5=16, since it holds no objective; to optimise, use .wcnf"
+        return f"a .cnf file needs a target, {advice}" if maximises else None
 
     def text(self, model: Cnf) -> str:
         return "".join(dimacs.cnf_lines(model))

@@ -60,6 +60,9 @@ class OpbFile(_LinearFile):
         said = competition_answer(output, source)
         if said.verdict == Verdict.OPTIMUM:
             said.require_whole(re.findall(r"x(\d+)", statements), source)
+            if said.objective is None and said.values:  # MiniSat+ states none, and a whole model has shown it
+                terms = re.findall(r"(\S+) x(\d+)", "".join(re.findall(r"min:.*", statements)))
+                return said._replace(objective=sum(int(weight) * said.values[int(v)] for weight, v in terms))
         return said
 
 
