@@ -69,11 +69,11 @@ def test_a_matrix_from_toml(write, tmp_path):
     )
     comparison = compare(config=config)
     frame = comparison.frame()
-    assert frame.groupby("kind").size().to_dict() == {"diagonals": 12, "formula": 4, "sudoku": 8}
+    assert frame.groupby("kind").size().to_dict() == {"diagonals": 16, "formula": 4, "sudoku": 8}
     assert set(frame.status) == {"optimal", "unique", "solved"}
     assert (frame[["seconds", "solve_seconds", "check_seconds", "cpu_seconds", "peak_memory"]] > 0).all().all()
     assert (frame[frame.backend != "backtrack"][["encode_seconds", "load_seconds", "variables"]] > 0).all().all()
-    assert "cpsat does not fit the encoding holes" in str(comparison)
+    assert "glucose4 does not fit the encoding points" in str(comparison)
     assert answers(compare(config=config)) == answers(comparison)
 
 
