@@ -67,7 +67,7 @@ def test_no_rule_leans_on_a_house_that_its_hints_do_not_name(name):
         rule = random_rule(name, 6, draw)
         puzzle = gp.Sudoku.empty("2x3", rules=[rule])
         constraints = list(r.Variables.of(puzzle.layout).stated_by(rule))
-        digits, fewest = [1] * 36, 36**2
+        digits, fewest = ([1, 2] * 3 + [3, 4] * 3) * 3, 36**2
         for _ in range(500):  # a random walk that never breaks the rule in more ways than before
             changed = [draw.randint(1, 6) if draw.random() < 0.05 else digit for digit in digits]
             if (broken := len(list(rule.violations(puzzle.grid(bytes(changed)))))) <= fewest:

@@ -45,9 +45,13 @@ def sketch_of(position: Sudoku, step: "Step | VariantStep") -> Sketch:
         (x, y), reach = spot(*struck), 0.42 * size
         sketch.circle((x, y), 0.6 * size, WHITE, _RED, 0.02)
         sketch.lines([[(x - reach, y + reach), (x + reach, y - reach)]], _RED, 0.02)
-    for cell, given in zip(in_grid, position.cells):
-        for value in () if given else position.allowed(cell):
-            sketch.text(spot(cell, position.digit(value)), value, size, INK)
+    concerned = {*step.cells, *(cell for cell, _ in (*step.placed, *crossed))}
+    for cell in in_grid:
+        marks = position.allowed(cell)
+        would_clutter = position.rules and len(marks) == position.side and cell not in concerned
+        if not position.cells[cell] and not would_clutter:
+            for value in marks:
+                sketch.text(spot(cell, position.digit(value)), value, size, INK)
     return sketch
 
 
