@@ -23,10 +23,10 @@ class FollowUp(Generic[P]):
         self._options, self._usage = options, Usage()
         self.result = solve_checked(puzzle, plan, options, self._usage)
 
-    def solve(self, puzzle: P, *, first: bool = False) -> Result[P]:
-        """A related puzzle, as the user's options would solve it."""
-        options = replace(self._options, first=first)
-        result = solve_checked(puzzle, options.plan(puzzle), options, self._usage)
+    def solve(self, puzzle: P, plan: Plan | None = None, *, first: bool = False) -> Result[P]:
+        """One of many related puzzles. Without a plan, it is solved as the user's options say."""
+        options = replace(self._options, first=first, many=True)
+        result = solve_checked(puzzle, plan or options.plan(puzzle), options, self._usage)
         if result.stopped:
             raise Stopped(Stop(result.stopped))
         return result

@@ -57,11 +57,11 @@ def run(
             worker.kill()
 
 
-def start_early(module: str) -> None:
-    """Have a first child start and import a module while the caller is still getting ready."""
+def start_early(*modules: str) -> None:
+    """Have a first child start and import modules while the caller is still getting ready."""
     if not _idle:
         with uninterrupted(), _lock:
-            _idle[Worker(module)] = _environment(None)
+            _idle[Worker(", ".join(modules))] = _environment(None)
 
 
 def in_order(

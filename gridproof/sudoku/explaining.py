@@ -8,6 +8,7 @@ from gridproof.contracts import Ability
 from gridproof.engine import choosing
 from gridproof.engine.follow_up import FollowUp
 from gridproof.engine.options import Options, SolverChoices
+from gridproof.engine.plan import Plan
 from gridproof.errors import require
 from gridproof.processes.process import Call
 from gridproof.puzzles.sudoku import Sudoku
@@ -129,7 +130,9 @@ def explain(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Explanation:
             conflict = tuple(clue(cell, puzzle.cells) for cell in clash.cells)
             rules = tuple(puzzle.rules[rule] for rule in clash.rules)
             explanation = replace(explanation, conflict=conflict, rules=rules)
-            repairs = _repairs(follow_up, conflict, rules if clash.stands_alone else puzzle.rules)
+            repairs = _repairs(
+                follow_up, None if puzzle.is_variant else plan, conflict, rules if clash.stands_alone else puzzle.rules
+            )
             explanation = replace(explanation, repairs=repairs)
         elif follow_up.result.status == Status.MULTIPLE:
             one, other = follow_up.result.found
@@ -140,13 +143,13 @@ def explain(puzzle: Sudoku, **choices: Unpack[SolverChoices]) -> Explanation:
 
 
 def _repairs(
-    follow_up: FollowUp[Sudoku], conflict: Sequence[CellClue], rules: Sequence[Rule]
+    follow_up: FollowUp[Sudoku], plan: Plan | None, conflict: Sequence[CellClue], rules: Sequence[Rule]
 ) -> tuple[CellClue | Rule, ...]:
-    """Without any other clue the conflict would stand, so only these are tried."""
+    """Without any other clue the conflict would stand, so only these are tried. A classic's share one SAT solver."""
     puzzle, repairs = follow_up.result.puzzle, []
     cells = {cell_and_value(puzzle, clue)[0] for clue in conflict}
     for clue, rest in without_each(puzzle):
         is_suspect = clue in rules if isinstance(clue, Rule) else cell_and_value(puzzle, clue)[0] in cells
-        if is_suspect and follow_up.solve(rest, first=True).found:
+        if is_suspect and follow_up.solve(rest, plan, first=True).found:
             repairs.append(clue)
     return tuple(repairs)

@@ -5,11 +5,8 @@ from typing import cast
 
 from gridproof.cli import exits, flags
 from gridproof.cli.flags import solver_choices
-from gridproof.cli.picture_queue import PictureQueue
-from gridproof.cli.sources import only_puzzle
 from gridproof.cli.terminal import show, show_json
-from gridproof.engine.options import SolverChoices
-from gridproof.sudoku.hinting.hints import Hint, walk
+from gridproof.processes import pool
 
 
 def declare(flag: flags.Flag) -> None:
@@ -20,6 +17,13 @@ def declare(flag: flags.Flag) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    # Most of a hint's time goes on imports, so the child makes its own while these are made.
+    pool.start_early("gridproof.engine.task", "gridproof.kernels.kernel", "gridproof.sudoku.hinting.deducing")
+    from gridproof.cli.picture_queue import PictureQueue
+    from gridproof.cli.sources import only_puzzle
+    from gridproof.engine.options import SolverChoices
+    from gridproof.sudoku.hinting.hints import Hint, walk
+
     puzzle, alphabet = only_puzzle(arguments)
     with PictureQueue(arguments.picture) as pictures:
         pictures.alphabet = alphabet
