@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import chain
 from math import ceil, isqrt
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from gridproof.errors import InputError, require
@@ -15,7 +16,7 @@ from gridproof.puzzles.variants.layout import Grid, Layout, named
 from gridproof.puzzles.variants.origin import Origin
 from gridproof.puzzles.variants.picture import draw_extras, draw_layout
 from gridproof.puzzles.variants.regions import RegionsLike, boxes, regions_of
-from gridproof.puzzles.variants.rule import Rule
+from gridproof.puzzles.variants.rule import Rule, rules_in
 from gridproof.puzzles.variants.shape import VARIANT_SIDES as VARIANT_SIDES
 from gridproof.puzzles.variants.shape import Regions, Shape
 
@@ -129,7 +130,7 @@ class Sudoku(Puzzle):
         object.__setattr__(self, "marks", pencilled)
         if regions is not None or rules != ():
             object.__setattr__(self, "regions", regions)
-            object.__setattr__(self, "rules", _rules_of(rules))
+            object.__setattr__(self, "rules", rules_in(rules))
             self._check_rules()
         if origin:
             object.__setattr__(self, "origin", origin)
@@ -141,7 +142,7 @@ class Sudoku(Puzzle):
             try:
                 rule.check(self.layout)
             except InputError as fault:
-                raise InputError(f"{rule}: {fault}") from None
+                raise InputError(f"{shorten(str(rule), 200, placeholder=' ...')}: {fault}") from None
 
     @classmethod
     def empty(
@@ -433,15 +434,6 @@ def spell(cells: bytes, side: int, alphabet: str | None = None) -> str:
     """A grid on one line."""
     symbols = symbols_for(side, alphabet)
     return ("" if len(symbols[-1]) == 1 else " ").join(symbols[value] for value in cells)
-
-
-def _rules_of(rules: Iterable[Rule]) -> tuple[Rule, ...]:
-    require(isinstance(rules, Iterable) and not isinstance(rules, str), "rules are a list, such as [AntiKnight()]")
-    listed = tuple(rules)
-    for rule in listed:
-        if not isinstance(rule, Rule):
-            raise InputError(f"{repr(rule)[:60]} is no rule; take one from gridproof.rules, such as AntiKnight()")
-    return listed
 
 
 def _require_variant_side(side: int) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations, product
 from typing import ClassVar
 
 from gridproof.errors import require
-from gridproof.modelling import Constraint, all_different, sum_of
+from gridproof.modelling import Constraint, all_different, one_set_of, sum_of
 from gridproof.puzzles.sketch import GREY, INK, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
@@ -59,6 +60,77 @@ class Cage(OnCells):
 
     def __str__(self) -> str:
         return f"cage {f'{self.total} at ' if self.total else ''}{named(self.cells)}"
+
+
+class _TaggedCage(OnCells):
+    depth = Depth.OVER_GRID
+
+    def _draw_cage(self, sketch: Sketch, label: str) -> None:
+        if inset := strokes.enclose(sketch, self.cells, INK, dashed=True):
+            strokes.corner_label(sketch, min(self.cells), label, 0.23, at_top=True, inset=inset - 0.04)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class RellikCage(_TaggedCage):
+    sentence = "Digits in a cage marked RK do not repeat, and no one or more of them sum to the number after the RK."
+    tag = "RK"
+    total: int
+
+    def __init__(self, cells: CellsLike, total: int) -> None:
+        super().__init__(cells)
+        self._set(total=clue(total, "a rellik cage's total", least=0))
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        yield from repeats(grid, self.cells)
+        digits = sorted(set(grid.read(self.cells)))
+        for some in (some for size in range(len(digits)) for some in combinations(digits, size + 1)):
+            if sum(some) == self.total:
+                yield f"{' + '.join(map(str, some))} is {self.total}"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        def misses_total(digits: tuple[int, ...]) -> bool:
+            totals = 0  # a bit for each sum of one or more of them
+            for digit in digits:
+                totals |= (totals | 1) << digit
+            return not totals >> self.total & 1
+
+        yield one_set_of(grid.read(self.cells), filter(misses_total, combinations(grid.digits, len(self.cells))))
+
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        self._draw_cage(sketch, f"{self.tag}{self.total}")
+
+    def __str__(self) -> str:
+        return f"rellik cage {self.total} at {named(self.cells)}"
+
+
+class EqualityCage(_TaggedCage):
+    sentence = (
+        "Digits in a cage marked EQ do not repeat. Half are odd and half even; half are below the middle of the "
+        "grid's digits, and half above."
+    )
+    tag = "EQ"
+
+    def check(self, layout: Layout) -> None:
+        super().check(layout)
+        require(len(self.cells) % 2 == 0, "it needs an even number of cells")
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        yield from repeats(grid, self.cells)
+        digits, middle = grid.read(self.cells), (grid.digits[0] + grid.digits[-1]) / 2
+        halves = {
+            "odd": [d % 2 for d in digits],
+            "low": [d < middle for d in digits],
+            "high": [d > middle for d in digits],
+        }
+        yield from (f"{sum(half)} are {word}" for word, half in halves.items() if 2 * sum(half) != len(digits))
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        half, bands = len(self.cells) // 2, (grid.digits[: grid.side // 2], grid.digits[::-1][: grid.side // 2])
+        sets = (low + high for low, high in product(*(combinations(band, half) for band in bands)))
+        yield one_set_of(grid.read(self.cells), (each for each in sets if sum(digit % 2 for digit in each) == half))
+
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        self._draw_cage(sketch, self.tag)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -196,4 +268,4 @@ def windoku(side: int = 9) -> list[ExtraRegion]:
     return [ExtraRegion(corner.moved(down, right) for down in steps for right in steps) for corner in corners]
 
 
-STORED = (ExtraRegion, Cage, Clone, RowIndexer, ColumnIndexer, BoxIndexer)
+STORED = (ExtraRegion, Cage, RellikCage, EqualityCage, Clone, RowIndexer, ColumnIndexer, BoxIndexer)

@@ -1,16 +1,26 @@
 """Rules that hold over the whole grid."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 from typing import ClassVar
 
 from gridproof.errors import require
-from gridproof.modelling import Constraint
+from gridproof.modelling import Constraint, all_different, any_of, implies
 from gridproof.puzzles.sketch import Sketch
-from gridproof.puzzles.variants.layout import Cell, Grid, Layout
+from gridproof.puzzles.variants.layout import Cell, Cells, Grid, Layout, named
 from gridproof.puzzles.variants.marks import XV, Difference, Ratio
-from gridproof.puzzles.variants.rule import OnCells, Rule, repeats, require_square
+from gridproof.puzzles.variants.rule import (
+    OnCells,
+    Rule,
+    digits_in,
+    flag,
+    repeats,
+    require_digits,
+    require_lines,
+    require_square,
+)
 from gridproof.puzzles.variants.variables import Variables
 
 RIGHT, DOWN = (0, 1), (1, 0)
@@ -90,15 +100,30 @@ class DisjointGroups(Rule):
 
 @dataclass(frozen=True)
 class NonConsecutive(Rule):
+    """A dot of either colour exempts its two cells, unless `despite_dots`."""
+
     sentence = "Neighbours with no dot between them are not consecutive."
+    despite_dots: bool = False
+
+    def __post_init__(self) -> None:
+        flag(self.despite_dots, "despite_dots")
+
+    def _pairs(self, layout: Layout) -> list[tuple[Cell, Cell]]:
+        return _unmarked(layout) if self.despite_dots else _unmarked(layout, Difference, Ratio)
 
     def violations(self, grid: Grid) -> Iterator[str]:
-        for one, other in _unmarked(grid, Difference, Ratio):
+        for one, other in self._pairs(grid):
             if abs(grid[one] - grid[other]) == 1:
                 yield f"{one} and {other} are consecutive"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
-        return (grid.relation(pair, _not_consecutive) for pair in _unmarked(grid, Difference, Ratio))
+        return (grid.relation(pair, _not_consecutive) for pair in self._pairs(grid))
+
+    def describe(self, layout: Layout) -> str:
+        return "Neighbours are never consecutive." if self.despite_dots else self.sentence
+
+    def __str__(self) -> str:
+        return f"{self.name} despite dots" if self.despite_dots else self.name
 
 
 @dataclass(frozen=True)
@@ -131,6 +156,107 @@ class NegativeXV(Rule):
         return (grid.relation(pair, _neither_x_nor_v) for pair in _unmarked(grid, XV))
 
 
+@dataclass(frozen=True)
+class AntiTaxicab(Rule):
+    sentence = "Two cells with the same digit are never that many steps apart, along rows and columns."
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        for one, other in _equal_cells(grid):
+            if abs(one.row - other.row) + abs(one.column - other.column) == grid[one]:
+                yield f"{grid[one]} is in both {one} and {other}"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        for digit in filter(None, grid.digits):
+            steps = [(digit - abs(right), right) for right in range(1 - digit, digit + 1)]
+            yield from (any_of(grid[one] != digit, grid[other] != digit) for one, other in grid.pairs(*steps))
+
+
+@dataclass(frozen=True, init=False)
+class EverySquare(Rule):
+    """Every 2x2 square has a digit from each of the sets, such as 123, 456 and 789 for global entropy."""
+
+    sets: tuple[tuple[int, ...], ...]
+
+    def __init__(self, sets: Iterable[Iterable[int]]) -> None:
+        require(isinstance(sets, Iterable), "the sets are a list, such as [[1, 2], [3, 4]]")
+        self._set(sets=tuple(sorted(map(digits_in, sets))))
+        require(0 < len(self.sets) <= 16, "there are from 1 to 16 sets")
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        for square, digits in product(_squares(grid), self.sets):
+            if set(digits).isdisjoint(grid.read(square)):
+                yield f"{named(square)} have none of {', '.join(map(str, digits))}"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        return (any_of(grid[cell].among(each) for cell in square) for square in _squares(grid) for each in self.sets)
+
+    def __str__(self) -> str:
+        return f"every 2x2 square has {' and '.join('one of ' + ' '.join(map(str, each)) for each in self.sets)}"
+
+
+@dataclass(frozen=True)
+class DutchFlatmates(Rule):
+    sentence = "Each 5 has a 1 just above it or a 9 just below it."
+
+    def check(self, layout: Layout) -> None:
+        require_digits(layout, [9])
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        for column in grid.columns:
+            digits = [None, *grid.read(column), None]
+            for cell, above, digit, below in zip(column, digits, digits[1:], digits[2:]):
+                if digit == 5 and above != 1 and below != 9:
+                    yield f"the 5 in {cell} has neither"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        for cell in grid.cells:
+            mates = (cell.moved(-1, 0), 1), (cell.moved(1, 0), 9)
+            yield any_of(grid[cell] != 5, *(grid[other] == digit for other, digit in mates if other in grid))
+
+
+@dataclass(frozen=True)
+class Doppelganger(Rule):
+    sentence = (
+        "Each row, column and region has a 0, and so lacks one digit. The rows lack different digits; so do the "
+        "columns, and the regions; and so do the row, the column and the region of each 0."
+    )
+
+    def check(self, layout: Layout) -> None:
+        require_lines(layout)
+        sizes = {len(house) for house in (*layout.rows, *layout.columns, *layout.regions)}
+        require(
+            0 in layout.digits and sizes == {layout.digits[-1]}, "it needs houses of n cells, and the digits 0 to n"
+        )
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        lacked_at = defaultdict[Cell, list[int]](list)
+        for noun, houses in (("rows", grid.rows), ("columns", grid.columns), ("regions", grid.regions)):
+            lacked = [min(set(grid.digits) - set(grid.read(house))) for house in houses]
+            if 0 in lacked or len(set(lacked)) < len(lacked):
+                yield f"the {noun} lack {', '.join(map(str, lacked))}"
+            for house, digit in zip(houses, lacked):
+                for cell in house:
+                    lacked_at[cell].append(digit)
+        for cell, lacked in lacked_at.items():
+            if grid[cell] == 0 and len(set(lacked)) < len(lacked):
+                yield f"the houses of {cell} lack {', '.join(map(str, lacked))}"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        kinds = [
+            {house: grid.hidden(grid.digits[1:]) for house in each} for each in (grid.rows, grid.columns, grid.regions)
+        ]
+        for lacked_by in kinds:
+            yield all_different(lacked_by.values())
+            yield from (all_different(*grid.read(house), lacked) for house, lacked in lacked_by.items())
+        for cell in grid.cells:
+            through = [lacked for lacked_by in kinds for house, lacked in lacked_by.items() if cell in house]
+            yield implies(grid[cell] == 0, all_different(through))
+
+
+def _squares(layout: Layout) -> list[Cells]:
+    return [(cell, cell.moved(*RIGHT), cell.moved(*DOWN), across) for cell, across in layout.pairs((1, 1))]
+
+
 def _equal_cells(grid: Grid) -> Iterator[tuple[Cell, Cell]]:
     for digit in grid.digits:
         yield from combinations([cell for cell, value in zip(grid.cells, grid.values) if value == digit], 2)
@@ -153,4 +279,7 @@ def _neither_x_nor_v(a: int, b: int) -> bool:
     return b != 5 - a and b != 10 - a
 
 
-STORED = (Diagonal, AntiKnight, AntiKing, DisjointGroups, NonConsecutive, NegativeRatio, NegativeXV)
+STORED = (
+    Diagonal, AntiKnight, AntiKing, DisjointGroups, NonConsecutive, NegativeRatio, NegativeXV, AntiTaxicab, EverySquare,
+    DutchFlatmates, Doppelganger,
+)  # fmt: skip

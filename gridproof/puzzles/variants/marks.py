@@ -193,6 +193,29 @@ class XV(_OnEdge):
         return f"{self.letter} at {named(self.cells)}"
 
 
+class Greater(_OnEdge):
+    """The first of two cells holds the higher digit."""
+
+    sentence = "A sign between two cells points at the lower digit."
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        higher, lower = grid.read(self.cells)
+        if higher <= lower:
+            yield f"{higher} is not above {lower}"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        yield grid[self.cells[0]] > grid[self.cells[1]]
+
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        if at := self._place(sketch):
+            down, right = (lower - higher for higher, lower in zip(*self.cells))
+            tip = at[0] + 0.07 * right, at[1] + 0.07 * down
+            sketch.lines([strokes.chevron((tip[0] - right, tip[1] - down), tip, 0.14)], INK, 0.04)
+
+    def __str__(self) -> str:
+        return f"{self.cells[0]} > {self.cells[1]}"
+
+
 @dataclass(frozen=True, init=False, repr=False)
 class Quadruple(OnCells):
     """Each digit is in the cells at least as often as it is listed."""
@@ -252,4 +275,4 @@ def _in_ratio(factor: int, a: int, b: int) -> bool:
     return a * factor == b or b * factor == a
 
 
-STORED = (Odd, Even, Minimum, Maximum, Difference, Ratio, XV, Quadruple)
+STORED = (Odd, Even, Minimum, Maximum, Difference, Ratio, XV, Greater, Quadruple)

@@ -1,16 +1,16 @@
 """Clues outside the grid, in rows and columns 0 and n + 1."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import chain, combinations, pairwise, permutations
 from typing import ClassVar
 
 from gridproof.errors import require
-from gridproof.modelling import Constraint, any_of, automaton, implies, sum_of
+from gridproof.modelling import Constraint, Variable, all_of, any_of, automaton, implies, sum_of
 from gridproof.puzzles.sketch import INK, Point, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellLike, Cells, Grid, Layout
-from gridproof.puzzles.variants.rule import Depth, Rule, clue, require_lines
+from gridproof.puzzles.variants.rule import Depth, Rule, clue, flag, require_lines, require_square
 from gridproof.puzzles.variants.sums import Lunchbox
 from gridproof.puzzles.variants.variables import Variables
 
@@ -191,4 +191,151 @@ class Skyscraper(Outside):
         return f"skyscraper {self.count} at {self.at}"
 
 
-STORED = (LittleKiller, Sandwich, XSum, Skyscraper)
+@dataclass(frozen=True, init=False, repr=False)
+class _DigitClue(Outside):
+    digit: int
+
+    def __init__(self, at: CellLike, digit: int) -> None:
+        self._set(at=Cell.of(at), digit=clue(digit, "its digit", least=0))
+
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        self._draw_tagged(sketch, layout, self.digit)
+
+    def __str__(self) -> str:
+        return f"{self.name.replace('-', ' ')} {self.digit} at {self.at}"
+
+
+class HiddenSkyscraper(_DigitClue):
+    sentence = "A number marked HS is the first digit, from its side, that is lower than one before it."
+    tag = "HS"
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        hidden = [later for earlier, later in pairwise(grid.read(self.sight(grid))) if later < earlier]
+        if hidden[:1] != [self.digit]:
+            yield f"the first hidden digit is {hidden[0]}" if hidden else "no digit is hidden"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        def look(tallest: int | str, height: int) -> int | str | None:
+            if isinstance(tallest, str):
+                return tallest
+            if height == self.digit:
+                return "found" if height < tallest else None
+            return height if height > tallest else None
+
+        yield automaton(grid.read(self.sight(grid)), -1, look, {"found"})
+
+
+class NumberedRoom(_DigitClue):
+    sentence = "A number marked NR is the digit at place X from its side, where X is the first digit."
+    tag = "NR"
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        digits = grid.read(self.sight(grid))
+        if dict(enumerate(digits, 1)).get(digits[0]) != self.digit:
+            yield f"it is not at place {digits[0]}"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        cells = self.sight(grid)
+        return grid.element(grid[cells[0]], cells, self.digit)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class FullRank(Outside):
+    """Read every row and column both ways as numbers. The rank is 1 more than how many are below the clue's own.
+
+    No other may equal that one, unless `ties` allows it.
+    """
+
+    sentence = (
+        "Read every row and column both ways as a number. A number marked FR is the rank of the one read from its "
+        "side, the lowest being 1."
+    )
+    tag = "FR"
+    rank: int
+    ties: bool = False
+
+    def __init__(self, at: CellLike, rank: int, ties: bool = False) -> None:
+        self._set(at=Cell.of(at), rank=clue(rank, "a rank"), ties=flag(ties, "ties"))
+
+    def check(self, layout: Layout) -> None:
+        super().check(layout)
+        require_square(layout)
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        own, numbers = grid.read(self.sight(grid)), [grid.read(line) for side in _readings(grid) for line in side]
+        if (rank := 1 + sum(number < own for number in numbers)) != self.rank:
+            yield f"its rank is {rank}"
+        if numbers.count(own) > 1 and not self.ties:
+            yield "another line reads the same"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        """The lines of one side begin with different digits. So each other side has at most one rival to compare."""
+        (first, *rest), sides = grid.read(self.sight(grid)), _readings(grid)
+        starts, lower_rivals = [grid[line[0]] for side in sides for line in side], []
+        is_full = len(rest) + 1 == grid.side  # then four lines begin with each digit
+        digits = grid.digits[(self.rank - 1) // 4 :][:1] if is_full else grid.digits
+        yield first.among(digits)
+        del sides[next(place for place, side in enumerate(sides) if self.sight(grid) in side)]
+        for side in sides:
+            rival, is_lower = [grid.hidden(grid.digits) for _ in rest], grid.hidden((0, 1))
+            lower_rivals.append(is_lower)
+            has_rival = grid.hidden([1] if is_full else [0, 1]).among([1])
+            for digit in digits:
+                yield implies([first == digit, has_rival], any_of(grid[line[0]] == digit for line in side))
+                for start, *others in map(grid.read, side):
+                    copied = (one == other for one, other in zip(rival, others))
+                    yield implies([first == digit, start == digit], all_of(has_rival, *copied))
+            yield implies(is_lower == 1, all_of(has_rival, _precedes(rival, rest, or_equal=False)))
+            yield implies([is_lower == 0, has_rival], _precedes(rest, rival, or_equal=self.ties))
+        for digit in digits:
+            lower_starts = (
+                4 * grid.digits.index(digit) if is_full else sum_of(start.among(range(digit)) for start in starts)
+            )
+            yield implies(first == digit, 1 + lower_starts + sum_of(lower_rivals) == self.rank)
+
+    def describe(self, layout: Layout) -> str:
+        return f"{self.sentence} {'Equal numbers share the lowest rank.' if self.ties else 'It equals no other.'}"
+
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        self._draw_tagged(sketch, layout, self.rank)
+
+    def __str__(self) -> str:
+        return f"full rank {self.rank} at {self.at}{', ties allowed' if self.ties else ''}"
+
+
+@dataclass(frozen=True)
+class DistinctReadings(Rule):
+    sentence = "No row or column reads the same as another, in either direction."
+
+    def check(self, layout: Layout) -> None:
+        require_square(layout)
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        for one, other in combinations(chain(*_readings(grid)), 2):
+            if grid.read(one) == grid.read(other):
+                yield f"{one[0]} to {one[-1]} reads as {other[0]} to {other[-1]} does"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        for one, other in combinations(chain(*_readings(grid)), 2):
+            pairs = [(a, b) for a, b in zip(one, other) if a != b]
+            if grid.shape.raw or not any(a.row == b.row or a.column == b.column for a, b in pairs):
+                yield any_of(grid[a] != grid[b] for a, b in pairs)
+
+
+def _readings(layout: Layout) -> list[tuple[Cells, ...]]:
+    """The lines as they are read from the left, the right, the top and the bottom."""
+    return [tuple(line[::step] for line in lines) for lines in (layout.rows, layout.columns) for step in (1, -1)]
+
+
+def _precedes(one: Sequence[Variable], other: Sequence[Variable], *, or_equal: bool) -> Constraint:
+    """The automaton reads the two numbers' digits in turn, and keeps the first of each pair as its state."""
+
+    def compare(state: int | str, digit: int) -> int | str | None:
+        if isinstance(state, str):
+            return digit if state == "equal" else state
+        return "equal" if state == digit else "lower" if state < digit else None
+
+    return automaton(chain(*zip(one, other)), "equal", compare, {"lower", "equal"} if or_equal else {"lower"})
+
+
+STORED = (LittleKiller, Sandwich, XSum, Skyscraper, HiddenSkyscraper, NumberedRoom, FullRank, DistinctReadings)

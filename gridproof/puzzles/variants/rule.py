@@ -146,6 +146,24 @@ class OnCells(Rule):
         return f"<{self}>"
 
 
+@dataclass(frozen=True, init=False, repr=False)
+class OnGroups(Rule):
+    """A rule that compares groups of cells."""
+
+    groups: tuple[Cells, ...]
+
+    def __init__(self, groups: Iterable[CellsLike]) -> None:
+        require(isinstance(groups, Iterable) and not isinstance(groups, str), f"{self.name} takes a list of groups")
+        self._set(groups=tuple(map(cells_of, groups)))
+        require(self.groups and all(self.groups), f"{self.name} takes groups of at least one cell")
+
+    def check(self, layout: Layout) -> None:
+        layout.indices(cell for group in self.groups for cell in group)
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+
 def _lower_by(constraints: Callable[..., Any]) -> Callable[..., Any]:
     def lower(rule: Rule, layout: Layout) -> "Iterable[Primitive]":
         from gridproof.puzzles.variants.conversion import primitives_from
@@ -168,6 +186,27 @@ def clue(number: Any, what: str, least: int = 1, most: int = MAX_CLUE) -> int:
     if not is_whole(number) or not least <= number <= most:
         raise InputError(f"{what} is a whole number from {least} to {most:,}, not {repr(number)[:40]}")
     return int(number)
+
+
+def flag(truth: Any, what: str) -> bool:
+    require(isinstance(truth, bool), f"{what} is True or False, not {repr(truth)[:40]}")
+    return bool(truth)
+
+
+def digits_in(listed: Any) -> tuple[int, ...]:
+    require(isinstance(listed, Iterable), f"digits are a list, such as [1, 2], not {repr(listed)[:40]}")
+    digits = tuple(sorted({clue(digit, "a digit", 0, 16) for digit in listed}))
+    require(digits, "at least one digit is needed")
+    return digits
+
+
+def rules_in(rules: Iterable[Rule]) -> tuple[Rule, ...]:
+    require(isinstance(rules, Iterable) and not isinstance(rules, str), "rules are a list, such as [AntiKnight()]")
+    listed = tuple(rules)
+    for rule in listed:
+        if not isinstance(rule, Rule):
+            raise InputError(f"{repr(rule)[:60]} is no rule; take one from gridproof.rules, such as AntiKnight()")
+    return listed
 
 
 def cells_in(held: object) -> Iterator[Cell]:

@@ -1,18 +1,18 @@
 """Lines whose digits add up. A cell that a line visits twice counts twice."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import combinations, groupby, permutations
+from itertools import accumulate, combinations, groupby, permutations, repeat
 from math import dist
 from typing import ClassVar
 
 from gridproof.errors import require
-from gridproof.modelling import Constraint, all_different, all_of, any_of, implies, sum_of
+from gridproof.modelling import Constraint, all_different, all_of, any_of, automaton, implies, sum_of, table
 from gridproof.puzzles.sketch import WHITE, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
 from gridproof.puzzles.variants.lines import Line, RingedLine
-from gridproof.puzzles.variants.rule import Depth, clue, repeats
+from gridproof.puzzles.variants.rule import MAX_CLUE, Depth, OnCells, OnGroups, clue, flag, repeats
 from gridproof.puzzles.variants.variables import Variables
 
 
@@ -72,7 +72,7 @@ class RegionSum(Line):
     tag = "RS"
     colour = "#8fd3f7"
 
-    def _runs(self, layout: Layout) -> list[list[Cell]]:
+    def runs(self, layout: Layout) -> list[list[Cell]]:
         is_loop = len(self.cells) > 1 and self.cells[0] == self.cells[-1]
         runs = [list(run) for _, run in groupby(self.cells, layout.region_of.get)]
         if is_loop and len(runs) > 1:
@@ -80,13 +80,12 @@ class RegionSum(Line):
         return runs
 
     def violations(self, grid: Grid) -> Iterator[str]:
-        totals = [sum(grid.read(run)) for run in self._runs(grid)]
+        totals = [sum(grid.read(run)) for run in self.runs(grid)]
         if len(set(totals)) > 1:
             yield f"its runs sum to {', '.join(map(str, totals))}"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
-        shortest, *others = (sum_of(grid.read(run)) for run in sorted(self._runs(grid), key=len))
-        return (total == shortest for total in others)
+        return EqualSums(self.runs(grid)).constraints(grid)
 
 
 class Zipper(Line):
@@ -167,4 +166,98 @@ class Lunchbox(Line):
         return f"lunchbox {self.total} at {named(self.cells)}"
 
 
-STORED = (Arrow, RegionSum, Zipper, DoubleArrow, Lunchbox)
+@dataclass(frozen=True, init=False, repr=False)
+class SumLine(Line):
+    """The line can be cut into runs that each make the total. A `loop` names each cell once, and may be cut anywhere."""
+
+    sentence = "A line marked SL can be cut into runs that each sum to the number after the SL."
+    tag = "SL"
+    colour = "#b5c98a"
+    total: int
+    loop: bool = False
+
+    def __init__(self, cells: CellsLike, total: int, loop: bool = False) -> None:
+        super().__init__(cells)
+        self._set(total=clue(total, "a sum line's total", most=100), loop=flag(loop, "loop"))
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        digits = grid.read(self.cells)
+        for start in range(len(digits) if self.loop else 1):
+            totals = list(accumulate(digits[start:] + digits[:start]))
+            cuts = range(self.total, totals[-1] + self.total, self.total)
+            if cuts and set(cuts) <= set(totals):
+                return
+        yield f"it reads {' '.join(map(str, digits))}"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        def add(run: int, digit: int) -> int | None:
+            return (run + digit) % self.total if run + digit <= self.total else None
+
+        digits = grid.read(self.cells)
+        if 0 in grid.digits:
+            yield any_of(digit != 0 for digit in digits)
+        if not self.loop:
+            yield automaton(digits, 0, add, {0})
+            return
+        # One run may span the end of the listing. It carries a sum into the first cells, and misses theirs.
+        carried, missing = grid.hidden(range(self.total)), grid.hidden(range(self.total))
+        yield table([carried, missing], ((run, -run % self.total) for run in range(self.total)))
+        yield automaton([carried, *digits, missing], 0, add, {0})
+
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        Line.draw(SumLine(self.cells + self.cells[:1], self.total) if self.loop else self, sketch, layout)
+
+    def _label(self, layout: Layout) -> str:
+        return f"{self.tag}{self.total}"
+
+    def __str__(self) -> str:
+        return f"sum {'loop' if self.loop else 'line'} {self.total} at {named(self.cells)}"
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Sum(OnCells):
+    """The digits, each times its weight if there are any, make the total. They may repeat."""
+
+    may_revisit = True
+    total: int
+    weights: tuple[int, ...] | None = None
+
+    def __init__(self, cells: CellsLike, total: int, weights: Iterable[int] | None = None) -> None:
+        super().__init__(cells)
+        require(weights is None or isinstance(weights, Iterable), "the weights are a list, such as [1, -1]")
+        listed = None if weights is None else tuple(clue(weight, "a weight", -100, 100) for weight in weights)
+        require(listed is None or len(listed) == len(self.cells), f"{len(self.cells)} cells need as many weights")
+        self._set(total=clue(total, "a total", -MAX_CLUE), weights=listed)
+
+    def _terms(self) -> Iterator[tuple[Cell, int]]:
+        return zip(self.cells, self.weights or repeat(1))
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        if (total := sum(grid[cell] * weight for cell, weight in self._terms())) != self.total:
+            yield f"it is {total}"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        yield sum_of(grid[cell] * weight for cell, weight in self._terms()) == self.total
+
+    def __str__(self) -> str:
+        terms = " + ".join(str(cell) if weight == 1 else f"{weight}*{cell}" for cell, weight in self._terms())
+        return f"the sum {terms.replace('+ -1*', '- ').replace('+ -', '- ')} = {self.total}"
+
+
+class EqualSums(OnGroups):
+    """The groups have one sum."""
+
+    def violations(self, grid: Grid) -> Iterator[str]:
+        totals = [sum(grid.read(group)) for group in self.groups]
+        if len(set(totals)) > 1:
+            yield f"they sum to {', '.join(map(str, totals))}"
+
+    def constraints(self, grid: Variables) -> Iterator[Constraint]:
+        shortest, *others = (sum_of(grid.read(group)) for group in sorted(self.groups, key=len))
+        return (total == shortest for total in others)
+
+    def __str__(self) -> str:
+        return f"equal sums in {' and in '.join(map(named, self.groups))}"
+
+
+STORED = (Arrow, RegionSum, Zipper, DoubleArrow, Lunchbox, SumLine, Sum, EqualSums)

@@ -1,12 +1,12 @@
 """The grid as a rule's `constraints` see it."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Self
 
 from gridproof.errors import InputError
-from gridproof.modelling import Constraint, Model, Variable, all_different
+from gridproof.modelling import Condition, Constraint, Model, Variable, all_different, implies
 from gridproof.modelling.constraints import InTable, Row, as_constraint, rows_where, unpacked
 from gridproof.puzzles.variants.layout import Cell, Filled, Layout
 
@@ -40,6 +40,23 @@ class Variables(Filled[Variable]):
         """A few cells satisfy `holds(*clues, *digits)`. The table is made once for each function and clues."""
         scope = tuple(self.read(cells))
         return InTable(scope, remembered_rows(tuple(variable.values for variable in scope), holds, clues))
+
+    def equal(self, one: Cell, other: Cell) -> Condition:
+        """That two cells hold one digit, as a condition. All rules share it, so a solver learns of it once."""
+        pair = min(one, other), max(one, other)
+        if pair not in self._equalities:
+            is_equal = self._equalities[pair] = self.hidden((0, 1)).among([1])
+            self.model.add(implies(is_equal, self[one] == self[other]), implies(~is_equal, self[one] != self[other]))
+        return self._equalities[pair]
+
+    @cached_property
+    def _equalities(self) -> dict[tuple[Cell, Cell], Condition]:
+        return {}
+
+    def element(self, place: Variable, cells: Sequence[Cell], value: Variable | int) -> Iterator[Constraint]:
+        """The cell at this place among them, counted from 1, holds the value."""
+        yield place.among(range(1, len(cells) + 1))
+        yield from (implies(place == number, self[cell] == value) for number, cell in enumerate(cells[:16], 1))
 
     def stated_by(self, rule: "Rule") -> Iterator[Constraint]:
         """What `constraints` yields. Every solver takes it from here, so none can skip what is no constraint."""
