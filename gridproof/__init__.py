@@ -21,6 +21,7 @@ if TYPE_CHECKING:  # at run time each name loads on first use, so that the comma
     from gridproof.formats.board_tables import BoardTable
     from gridproof.formats.boards import read_board, read_boards
     from gridproof.formats.sudoku.sources import read_sudoku, read_sudokus
+    from gridproof.formats.variants.iss.writer import to_iss
     from gridproof.formats.variants.writing import to_fpuzzles, to_link
     from gridproof.kernels.precompile import compile_kernels
     from gridproof.model_check import check_model
@@ -46,8 +47,8 @@ __all__ = [
     "Status", "Sudoku", "WrongAnswer", "audit", "candidates", "canonical", "check_model", "compare", "compile_kernels",
     "count_sizes", "decode", "encode", "explain", "generate", "generate_array", "hint", "hints", "inventory",
     "load_comparison", "merge_comparisons", "rate", "read_board", "read_boards", "read_sudoku", "read_sudokus",
-    "save_book", "save_picture", "score", "solve", "solve_array", "solve_many", "spare", "to_fpuzzles", "to_link",
-    "verify",
+    "save_book", "save_picture", "score", "solve", "solve_array", "solve_many", "spare", "to_fpuzzles", "to_iss",
+    "to_link", "verify",
 ]  # fmt: skip
 
 

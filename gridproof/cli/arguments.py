@@ -23,6 +23,7 @@ COMMANDS = {
 SUDOKU_COMMANDS = {
     "solve": "solve puzzles and settle whether each is unique",
     "generate": "make puzzles with exactly one solution",
+    "convert": "write puzzles as f-puzzles JSON, as ISS's text or as links",
     "audit": "find broken, ambiguous and repeated puzzles in a file",
     "explain": "say why a puzzle has no solution, or several",
     "candidates": "list the digits that each cell takes in some solution",

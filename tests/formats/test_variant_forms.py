@@ -149,12 +149,6 @@ def test_a_key_beside_a_variant_may_describe_it_but_not_add_to_it(cli, beside, r
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        (".Thermo~R1C1~R1C2", "text of Interactive Sudoku Solver"),
-        (".~R1C1_5~R1C2_3", "text of Interactive Sudoku Solver"),
-        (".AntiKnight.Windoku", "text of Interactive Sudoku Solver"),
-        ("https://sigh.github.io/Interactive-Sudoku-Solver/?q=.AntiKing", "link to Interactive Sudoku Solver"),
-        ("j<<<<<<<<" * 9, "killer Sudoku in 81 characters"),
-        ("3x3::k:" + "11521:" * 81, "killer Sudoku in the form"),
         ("https://sudokumaker.app/?puzzle=N4IgZg9g", "SudokuMaker"),
         ("https://swaroopg92.github.io/penpa-edit/#m=solve&p=7VRNb9sw", "Penpa"),
         ("https://sudokupad.app/sclN4IgxgpgNlDOIC4DaoBuBDKBXCiCMANCAE4D2A7orgAw0C", "SudokuPad's scl"),

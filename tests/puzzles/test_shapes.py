@@ -61,7 +61,7 @@ def test_digits_from_0_are_shifted_in_bytes_and_nowhere_else():
         (lambda: Shape(4, 4, range(2, 6)), "from 0 or 1"),
         (lambda: Shape(4, 4, range(3)), "3 digits cannot fill"),
         (lambda: Shape(4, 4, extras={"A": 990}), "1,000 cells"),
-        (lambda: Shape(4, 4, extras={"a": 1}), "capital letters"),
+        (lambda: Shape(4, 4, extras={"A1": 1}), "16 letters"),
         (lambda: gp.Sudoku.empty(shape=Shape(2, 4), rules=[rules.Diagonal("rising")]), "square"),
         (lambda: gp.Sudoku.empty(shape=Shape(2, 4), rules=[rules.Odd("A:r1c1")]), "no extra cell A:r1c1"),
         (lambda: gp.Sudoku.empty(shape=Shape(4, 4, raw=True), rules=[rules.XSum("r0c1", 3)]), "raw"),

@@ -1,4 +1,4 @@
-"""One puzzle from an f-puzzles object, its JSON, a link or a Solo game ID."""
+"""One puzzle from an f-puzzles object, its JSON, a link, ISS's text or a Solo game ID."""
 
 import re
 from collections.abc import Collection
@@ -8,7 +8,8 @@ from urllib.parse import unquote
 from gridproof.errors import InputError, require
 from gridproof.formats.variants import lz
 from gridproof.formats.variants.fpuzzles import read_fpuzzles
-from gridproof.formats.variants.signs import SOLO, unread_form
+from gridproof.formats.variants.iss.reader import read_iss, read_iss_link
+from gridproof.formats.variants.signs import ISS_LINK, SOLO, is_iss_text, unread_form
 from gridproof.formats.variants.solo import read_solo
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.support.stored import parse_json
@@ -20,10 +21,14 @@ _ADVICE = "open the puzzle in f-puzzles, choose Export, and copy the long link, 
 
 
 def read_variant(written: Any, ignore: Collection[str] = ()) -> Sudoku:
-    """`ignore` names keys of f-puzzles JSON to do without."""
+    """`ignore` names keys of f-puzzles JSON, or types of ISS, to do without."""
     if not isinstance(written, str):
         return read_fpuzzles(written, ignore)
     text = written.strip()
+    if ISS_LINK.match(text):
+        return read_iss_link(text, ignore)
+    if not text.startswith("{") and is_iss_text(text):
+        return read_iss(text, ignore)
     if not text.startswith("{") and (form := unread_form(text)):
         raise InputError(f"this is {form}, which gridproof does not read; give it as f-puzzles JSON or a link to that")
     if SOLO.match(text):

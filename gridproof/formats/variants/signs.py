@@ -7,24 +7,29 @@ _HOSTS = r"f-puzzles\.com|sudokupad\.\w+|sudokupad\.svencodes\.com|crackingthecr
 _LINK = re.compile(rf"(https?://)?([\w-]+\.)*({_HOSTS})[/?]|https?://\S*[/=]fpuz|(fpuzzles|fpuz|scl|ctc)?N4Ig", re.I)
 
 _SITE = r"(https?://)?[\w.-]{0,99}"
+_ISS_TEXT = r"(\.[A-Za-z]{0,30}){1,30}~[\w~-]|(\.[A-Z][a-z][A-Za-z]{4,28})+\r?$"
+_KILLER_STRING = r"(?=\S{0,80}[<^])[<>^v`',.\dA-Za-j]{81}(?!\S)|3x3:d?:k:"
+ISS_LINK = re.compile(rf"{_SITE}/Interactive-Sudoku-Solver/\S*[?&]q=")
 #: Forms that hold rules and have no reader, by the name under which each is refused.
 _UNREAD = {
-    "the text of Interactive Sudoku Solver (ISS)": r"(\.[A-Za-z]{0,30}){1,30}~[\w~-]|(\.[A-Z][a-z][A-Za-z]{4,28})+$",
-    "a link to Interactive Sudoku Solver (ISS)": rf"{_SITE}/Interactive-Sudoku-Solver/\S*[?&]q=",
-    "a killer Sudoku in 81 characters of totals and arrows": r"(?=\S{0,80}[<^])[<>^v`',.\dA-Za-j]{81}(?!\S)",
-    "a killer Sudoku in the form 3x3::k:": r"3x3:d?:k:",
     "a SudokuMaker link": rf"{_SITE}sudokumaker\.app/\S*[?&]puzzle=",
     "a Penpa+ link": rf"{_SITE}/penpa(-edit)?[/?#]\S*[?&#]p=",
 }
-_UNREAD_FORM = re.compile("|".join(f"(?:{sign})" for sign in _UNREAD.values()))
+_OTHER_SIGNS = (_ISS_TEXT, _KILLER_STRING, ISS_LINK.pattern, *_UNREAD.values())
+_OTHER_FORM = re.compile("|".join(f"(?:{sign})" for sign in _OTHER_SIGNS))
 _NEW_WORD = r"(?<![^\s\"'])"
-_AFTER_WORDS = re.compile(rf"(\?load=|fpuzzles)N4Ig|{_NEW_WORD}(?:{_UNREAD_FORM.pattern})")
+_AFTER_WORDS = re.compile(rf"(\?load=|fpuzzles)N4Ig|{_NEW_WORD}(?:{_OTHER_FORM.pattern})")
 
 
 def is_variant_text(text: str) -> bool:
     """Whether this is a link, a game ID or another solver's text, be it sound or not."""
     text = text.strip()
-    return bool(_LINK.match(text) or SOLO.match(text) or _UNREAD_FORM.match(text))
+    return bool(_LINK.match(text) or SOLO.match(text) or _OTHER_FORM.match(text))
+
+
+def is_iss_text(text: str) -> bool:
+    """Whether dotted items, or one of ISS's two killer strings, stand anywhere in the text."""
+    return bool(re.search(f"{_NEW_WORD}(?:{_ISS_TEXT}|{_KILLER_STRING})", text, re.M))
 
 
 def unread_form(text: str) -> str | None:

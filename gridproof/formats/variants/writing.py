@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from gridproof.errors import InputError, require
@@ -11,7 +12,7 @@ from gridproof.puzzles.sudoku import VARIANT_SIDES, Box, Sudoku
 from gridproof.puzzles.variants.layout import Cell, Layout
 from gridproof.puzzles.variants.lines import Line
 from gridproof.puzzles.variants.regions import boxes
-from gridproof.rules import XV, Arrow, LittleKiller, Rule
+from gridproof.rules import XV, Arrow, Greater, LittleKiller, Rule, Thermo
 
 SITES = {"f-puzzles": "https://www.f-puzzles.com/?load=", "sudokupad": "https://sudokupad.app/fpuzzles"}
 
@@ -22,6 +23,10 @@ def to_fpuzzles(puzzle: Sudoku, solution: Sudoku | None = None) -> dict[str, Any
     for name in sorted(puzzle.extra_rules - puzzle.rule_names):
         raise InputError(f"f-puzzles cannot hold the rule {name}")
     require(puzzle.side in VARIANT_SIDES, f"f-puzzles holds grids up to 16x16, not {puzzle.side}x{puzzle.side}")
+    if puzzle.layout.rules_of(Greater):  # f-puzzles has no such sign, but a thermometer of two cells says the same
+        puzzle = replace(
+            puzzle, rules=tuple(Thermo(each.cells[::-1]) if type(each) is Greater else each for each in puzzle.rules)
+        )
     notes = dict(puzzle.origin.notes if puzzle.origin else {})
     if solution is not None:
         notes["solution"] = list(solution.cells)
@@ -36,8 +41,13 @@ def to_fpuzzles(puzzle: Sudoku, solution: Sudoku | None = None) -> dict[str, Any
 
 
 def to_link(puzzle: Sudoku, solution: Sudoku | None = None, *, site: str = "f-puzzles") -> str:
-    """A link that opens the puzzle in f-puzzles or, with `site="sudokupad"`, in SudokuPad."""
-    require(site in SITES, f"a link is for {' or '.join(SITES)}, not {site!r}")
+    """A link that opens the puzzle in f-puzzles or, with `site="sudokupad"` or `"iss"`, in SudokuPad or ISS."""
+    require(site in (*SITES, "iss"), f"a link is for {', '.join(SITES)} or iss, not {site!r}")
+    if site == "iss":
+        from gridproof.formats.variants.iss.writer import to_iss_link
+
+        require(solution is None, "a link to ISS holds no solution")
+        return to_iss_link(puzzle)
     return SITES[site] + lz.pack(json.dumps(to_fpuzzles(puzzle, solution), separators=(",", ":")))
 
 

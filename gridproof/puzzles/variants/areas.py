@@ -10,6 +10,7 @@ from gridproof.modelling import Constraint, all_different, one_set_of, sum_of
 from gridproof.puzzles.sketch import GREY, INK, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
+from gridproof.puzzles.variants.primitives import Distinct, DistinctSum, Primitive
 from gridproof.puzzles.variants.rule import Depth, OnCells, clue, repeats, require_in_grid, require_lines
 from gridproof.puzzles.variants.variables import Variables
 
@@ -51,6 +52,10 @@ class Cage(OnCells):
         yield all_different(digits := grid.read(self.cells))
         if self.total is not None:
             yield sum_of(digits) == self.total
+
+    def lower(self, layout: Layout) -> Iterator[Primitive]:
+        cells = layout.indices(self.cells)
+        yield Distinct(cells) if self.total is None else DistinctSum(cells, self.total)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         inset = strokes.enclose(sketch, self.cells, INK, dashed=True)

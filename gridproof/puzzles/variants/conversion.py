@@ -16,7 +16,17 @@ from gridproof.modelling import (
     sum_of,
     table,
 )
-from gridproof.modelling.constraints import Accepted, AllDifferent, AllOf, AnyOf, InSets, OnItems, rows_where, unpacked
+from gridproof.modelling.constraints import (
+    Accepted,
+    AllDifferent,
+    AllOf,
+    AnyOf,
+    InSets,
+    InTable,
+    OnItems,
+    rows_where,
+    unpacked,
+)
 from gridproof.modelling.expressions import Comparison
 from gridproof.puzzles.variants import lowering, primitives
 from gridproof.puzzles.variants.layout import Layout
@@ -33,7 +43,7 @@ def constraints_from(lower: Callable[[Any, Layout], Any], rule: Rule, grid: Vari
 def primitives_from(constraints: Callable[[Any, Variables], Any], rule: Rule, layout: Layout) -> Iterator[Primitive]:
     grid = Variables.of(layout)
     stated = all_of(unpacked([constraints(rule, grid)]))
-    if len(grid.model.variables) > len(grid.values):
+    if grid.is_extended:
         raise InputError(f"the rule {rule.name} has hidden variables, which no primitive can state; use its model")
     return _as_primitives(stated, layout)
 
@@ -93,6 +103,8 @@ def _as_primitives(constraint: Constraint, layout: Layout) -> Iterator[Primitive
             yield primitives.Distinct(indices)
         case InSets(_, sets) if is_on_cells:
             yield primitives.DigitSet(indices, sets)
+        case InTable(_, rows) if is_on_cells:
+            yield lowering.listed(layout, cells, rows)
         case Accepted(_, moves, finals) if is_on_cells:
             yield lowering.automaton(layout, cells, 0, lambda *step: moves.get(step), finals.__contains__)
         case Comparison() | AnyOf() if counted := _as_sum(constraint) or _as_count(constraint):

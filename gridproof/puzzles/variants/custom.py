@@ -98,7 +98,7 @@ class Modelled(Rule):
     def of(cls, rule: Rule, layout: Layout) -> Self:
         grid = Variables.of(layout)
         stated = all_of(grid.stated_by(rule))
-        require(len(grid.model.variables) == len(grid.values), "its hidden variables cannot be stored")
+        require(not grid.is_extended, "its hidden variables cannot be stored")
         return cls(str(rule), stored.written(stated))
 
     def check(self, layout: Layout) -> None:

@@ -7,7 +7,7 @@ from itertools import combinations, product
 from typing import ClassVar
 
 from gridproof.errors import require
-from gridproof.modelling import Constraint, all_different, any_of, implies
+from gridproof.modelling import Constraint, Variable, all_different, any_of, implies
 from gridproof.puzzles.sketch import Sketch
 from gridproof.puzzles.variants.layout import Cell, Cells, Grid, Layout, named
 from gridproof.puzzles.variants.marks import XV, Difference, Ratio
@@ -216,24 +216,31 @@ class DutchFlatmates(Rule):
 
 @dataclass(frozen=True)
 class Doppelganger(Rule):
+    """If the shape has the extra boards "row", "column" or "box", they show what each of those houses lacks."""
+
     sentence = (
         "Each row, column and region has a 0, and so lacks one digit. The rows lack different digits; so do the "
         "columns, and the regions; and so do the row, the column and the region of each 0."
     )
 
+    def _houses(self, layout: Layout) -> dict[str, tuple[Cells, ...]]:
+        return {"row": layout.rows, "column": layout.columns, "box": layout.regions}
+
     def check(self, layout: Layout) -> None:
         require_lines(layout)
-        sizes = {len(house) for house in (*layout.rows, *layout.columns, *layout.regions)}
-        require(
-            0 in layout.digits and sizes == {layout.digits[-1]}, "it needs houses of n cells, and the digits 0 to n"
-        )
+        for board, houses in self._houses(layout).items():
+            is_sized = 0 in layout.digits and all(len(house) == layout.digits[-1] for house in houses)
+            require(is_sized, "it needs houses of n cells, and the digits 0 to n")
+            is_matched = len(layout.shape.boards.get(board, houses)) == len(houses)
+            require(is_matched, f"the board {board} needs {len(houses)} cells")
 
     def violations(self, grid: Grid) -> Iterator[str]:
         lacked_at = defaultdict[Cell, list[int]](list)
-        for noun, houses in (("rows", grid.rows), ("columns", grid.columns), ("regions", grid.regions)):
+        for board, houses in self._houses(grid).items():
             lacked = [min(set(grid.digits) - set(grid.read(house))) for house in houses]
-            if 0 in lacked or len(set(lacked)) < len(lacked):
-                yield f"the {noun} lack {', '.join(map(str, lacked))}"
+            is_shown = board not in grid.shape.boards or grid.read(grid.shape.boards[board]) == lacked
+            if 0 in lacked or len(set(lacked)) < len(lacked) or not is_shown:
+                yield f"{board} by {board}, the grid lacks {', '.join(map(str, lacked))}"
             for house, digit in zip(houses, lacked):
                 for cell in house:
                     lacked_at[cell].append(digit)
@@ -242,15 +249,15 @@ class Doppelganger(Rule):
                 yield f"the houses of {cell} lack {', '.join(map(str, lacked))}"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
-        kinds = [
-            {house: grid.hidden(grid.digits[1:]) for house in each} for each in (grid.rows, grid.columns, grid.regions)
-        ]
-        for lacked_by in kinds:
-            yield all_different(lacked_by.values())
-            yield from (all_different(*grid.read(house), lacked) for house, lacked in lacked_by.items())
-        for cell in grid.cells:
-            through = [lacked for lacked_by in kinds for house, lacked in lacked_by.items() if cell in house]
-            yield implies(grid[cell] == 0, all_different(through))
+        lacked_at = defaultdict[Cell, list[Variable]](list)
+        for board, houses in self._houses(grid).items():
+            lacks = grid.read(grid.shape.boards.get(board, ())) or [grid.hidden(grid.digits) for _ in houses]
+            yield all_different(lacks)
+            for house, lacked in zip(houses, lacks):
+                yield from (lacked != 0, all_different(*grid.read(house), lacked))
+                for cell in house:
+                    lacked_at[cell].append(lacked)
+        yield from (implies(grid[cell] == 0, all_different(lacked)) for cell, lacked in lacked_at.items())
 
 
 def _squares(layout: Layout) -> list[Cells]:

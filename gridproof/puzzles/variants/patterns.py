@@ -1,11 +1,10 @@
 """Lines that a table of pairs, a regular expression or an automaton must accept."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, reduce
+from functools import lru_cache, partial
 from itertools import combinations, pairwise
-from operator import or_
 from typing import Any
 
 from gridproof.errors import require
@@ -13,18 +12,14 @@ from gridproof.modelling import Constraint, Variable, automaton
 from gridproof.modelling.constraints import InTable
 from gridproof.puzzles.variants import regex
 from gridproof.puzzles.variants.layout import Cell, CellsLike, Grid, Layout, named
+from gridproof.puzzles.variants.regex import Machine, Move
 from gridproof.puzzles.variants.rule import OnCells, clue, flag, require_digits
 from gridproof.puzzles.variants.variables import Variables
 
 MAX_STATES = 1 << 14
-#: Of the deterministic automaton that solvers get, summed over the cells of one line.
-MAX_STATES_ON_A_LINE = 60_000
+MAX_MOVES_ON_A_LINE = 500_000
 #: What an `NFA` reads at a break in its line.
 BREAK = -1
-
-Move = tuple[int, int, int]
-#: For each state and digit the next state, and the states that accept. It starts in state 0.
-Deterministic = tuple[dict[tuple[int, int], int], frozenset[int]]
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -83,14 +78,14 @@ class Regex(OnCells):
 
     def check(self, layout: Layout) -> None:
         super().check(layout)
-        _of_pattern(self.pattern, layout.digits, len(self.cells))
+        _require_small(regex.compiled(self.pattern, layout.digits), self.cells)
 
     def violations(self, grid: Grid) -> Iterator[str]:
         if not regex.matches(regex.parsed(self.pattern, grid.digits), digits := grid.read(self.cells)):
             yield f"it reads {' '.join(map(str, digits))}"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
-        yield automaton(grid.read(self.cells), 0, *_of_pattern(self.pattern, grid.digits, len(self.cells)))
+        yield _accepted(grid, grid.read(self.cells), regex.compiled(self.pattern, grid.digits))
 
     def describe(self, layout: Layout) -> str:
         return f"The digits of {named(self.cells)} match the regular expression {self.pattern}"
@@ -135,14 +130,14 @@ class NFA(OnCells):
             line.insert(place, mark)
         return line
 
-    def _deterministic(self, digits: range) -> Deterministic:
-        alphabets = tuple(self.with_breaks([digits] * len(self.cells), (BREAK,)))
-        return _of_moves(self.starts, self.moves, self.accepts, alphabets)
+    @property
+    def machine(self) -> Machine:
+        return Machine(self.starts, self.moves, self.accepts)
 
     def check(self, layout: Layout) -> None:
         super().check(layout)
         require_digits(layout, sorted({digit for _, digit, _ in self.moves} - {BREAK}))
-        self._deterministic(layout.digits)
+        _require_small(self.machine, self.cells)
 
     def violations(self, grid: Grid) -> Iterator[str]:
         states = set(self.starts)
@@ -152,8 +147,7 @@ class NFA(OnCells):
             yield f"it reads {' '.join(map(str, grid.read(self.cells)))}"
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
-        items: list[Variable | int] = self.with_breaks(grid.read(self.cells))
-        yield automaton(items, 0, *self._deterministic(grid.digits))
+        yield _accepted(grid, self.with_breaks(grid.read(self.cells)), self.machine)
 
     def describe(self, layout: Layout) -> str:
         return f"The setter's {self.label!r} accepts the digits of {named(self.cells)}."
@@ -179,45 +173,28 @@ def _checked_moves(moves: tuple[Move, ...]) -> tuple[Move, ...]:
     )
 
 
-@lru_cache(maxsize=256)
-def _of_pattern(pattern: str, digits: range, length: int) -> Deterministic:
-    reads, follow, accepting = regex.positions(regex.parsed(pattern, digits))
-    reading = {digit: _bits(state for state, read in enumerate(reads) if digit in read) for digit in digits}
-    return _by_subsets(1, lambda state, digit: follow[state] & reading[digit], accepting, [digits] * length)
+def _require_small(machine: Machine, cells: Sequence[Cell]) -> None:
+    is_small = len(machine.moves) * len(cells) <= MAX_MOVES_ON_A_LINE
+    require(is_small, f"its automaton's moves times its cells are past the limit of {MAX_MOVES_ON_A_LINE:,}")
 
 
-@lru_cache(maxsize=256)
-def _of_moves(
-    starts: tuple[int, ...], moves: tuple[Move, ...], accepts: tuple[int, ...], alphabets: tuple[Sequence[int], ...]
-) -> Deterministic:
-    targets = defaultdict[tuple[int, int], int](int)
-    for state, digit, following in moves:
-        targets[state, digit] |= 1 << following
-    return _by_subsets(_bits(starts), lambda *move: targets.get(move, 0), _bits(accepts), alphabets)
+def _accepted(grid: Variables, items: Iterable[Variable | int], machine: Machine) -> Constraint:
+    """Where there may be several states to go to, a hidden variable chooses, so no set of states is ever made."""
+    targets = defaultdict[tuple[int, int], tuple[int, ...]](tuple)
+    for state, digit, following in machine.moves:
+        targets[state, digit] += (following,)
+    ways = max(map(len, (machine.starts, *targets.values())))
+    if ways == 1 and machine.starts:
+        return automaton(items, machine.starts[0], {move: each[0] for move, each in targets.items()}, machine.accepts)
 
+    def step(state: int | tuple[int, ...], read: int) -> int | tuple[int, ...] | None:
+        if isinstance(state, tuple):
+            return state[read] if read < len(state) else None
+        return targets.get((state, read))
 
-def _by_subsets(
-    start: int, targets: Callable[[int, int], int], accepting: int, alphabets: Iterable[Sequence[int]]
-) -> Deterministic:
-    """Each set of states that a line can reach becomes one state. A set is the bits of a number."""
-    numbers, moves, members = {start: 0}, dict[tuple[int, int], int](), cache(regex.states_in)
-    layer, size = [start], 0
-
-    @cache
-    def step(states: int, digit: int) -> int:
-        if following := reduce(or_, (targets(state, digit) for state in members(states)), 0):
-            moves[numbers[states], digit] = numbers.setdefault(following, len(numbers))
-        return following
-
-    for alphabet in alphabets:
-        size += sum(1 + len(members(states)) // 16 for states in layer)  # a large set is more work
-        require(size <= MAX_STATES_ON_A_LINE, f"it needs more than {MAX_STATES_ON_A_LINE:,} states along its line")
-        layer = list(dict.fromkeys(filter(None, (step(states, digit) for states in layer for digit in alphabet))))
-    return moves, frozenset(numbers[states] for states in layer if states & accepting)
-
-
-def _bits(states: Iterable[int]) -> int:
-    return sum(1 << state for state in states)
+    choices = partial(grid.hidden, range(max(ways, 1)))
+    line = [choices(), *(each for item in items for each in (item, choices()))]
+    return automaton(line, machine.starts, step, frozenset(machine.accepts))
 
 
 STORED = (Pairs, Regex, NFA)

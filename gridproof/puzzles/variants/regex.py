@@ -5,12 +5,18 @@ Python's own `re` can take exponential time to fail, and does not show its autom
 
 import re
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from gridproof.errors import InputError, require
 
+#: A state, a digit, and a state that it leads to.
+Move = tuple[int, int, int]
+
 #: Once every {n,m} is written out.
 MAX_SIZE = 2000
+#: The pairs of its parts of which one may follow the other.
+MAX_STEPS = 10_000
 MAX_NESTING = 32
 _TOKEN = re.compile(r"\[[^\]]*\]|\{[^}]*\}|.", re.S)
 _COUNTS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
@@ -23,6 +29,14 @@ class Node(NamedTuple):
     parts: tuple["Node", ...] = ()
     digits: frozenset[int] = frozenset()
     size: int = 1
+
+
+class Machine(NamedTuple):
+    """An automaton that may have several starts, and several moves from one state on one digit."""
+
+    starts: tuple[int, ...]
+    moves: tuple[Move, ...]
+    accepts: tuple[int, ...]
 
 
 @lru_cache(maxsize=256)
@@ -71,47 +85,38 @@ def matches(tree: Node, line: list[int]) -> bool:
     return len(line) in ends(tree, 0)
 
 
-def positions(tree: Node) -> tuple[list[frozenset[int]], list[int], int]:
-    """Glushkov's automaton: a state for each set of digits in the pattern, and state 0 before them all.
-
-    Returns each state's digits, the states that may follow each, and those that accept. A set of states is its bits.
-    """
+@lru_cache(maxsize=256)
+def compiled(pattern: str, digits: range) -> Machine:
+    """Glushkov's automaton: a state for each set of digits in the pattern, and state 0 before them all."""
     reads: list[frozenset[int]] = [frozenset()]
-    follow = [0]
+    follows: set[tuple[int, int]] = set()
 
-    def join(lasts: int, firsts: int) -> None:
-        for state in states_in(lasts):
-            follow[state] |= firsts
+    def join(lasts: list[int], firsts: list[int]) -> None:
+        require(len(follows) + len(lasts) * len(firsts) <= MAX_STEPS, f"a pattern is limited to {MAX_STEPS:,} steps")
+        follows.update(product(lasts, firsts))
 
-    def visit(node: Node) -> tuple[int, int, bool]:
+    def visit(node: Node) -> tuple[list[int], list[int], bool]:
         """The states that may come first, those that may come last, and whether it may be empty."""
         if node.kind == "digits":
             reads.append(node.digits)
-            follow.append(0)
-            return 1 << len(reads) - 1, 1 << len(reads) - 1, False
-        first, last, is_optional = 0, 0, node.kind != "choice"
+            return [len(reads) - 1], [len(reads) - 1], False
+        first, last, is_optional = list[int](), list[int](), node.kind != "choice"
         for part_first, part_last, part_is_optional in map(visit, node.parts):
             if node.kind == "sequence":
                 join(last, part_first)
-                first |= part_first if is_optional else 0
-                last = part_last | (last if part_is_optional else 0)
+                first += part_first if is_optional else []
+                last = part_last + (last if part_is_optional else [])
                 is_optional &= part_is_optional
             else:
-                first, last, is_optional = first | part_first, last | part_last, is_optional or part_is_optional
+                first, last, is_optional = first + part_first, last + part_last, is_optional or part_is_optional
         if node.kind == "repeat":
             join(last, first)
         return first, last, is_optional
 
-    follow[0], last, is_optional = visit(tree)
-    return reads, follow, last | is_optional
-
-
-def states_in(bits: int) -> list[int]:
-    states = []
-    while bits:
-        states.append(bits.bit_length() - 1)
-        bits ^= 1 << states[-1]
-    return states
+    first, last, is_optional = visit(parsed(pattern, digits))
+    join([0], first)
+    moves = tuple((state, digit, target) for state, target in sorted(follows) for digit in sorted(reads[target]))
+    return Machine((0,), moves, (0, *last) if is_optional else tuple(last))
 
 
 def _joined(kind: str, parts: list[Node]) -> Node:

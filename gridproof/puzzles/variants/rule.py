@@ -47,10 +47,12 @@ class Rule(ABC):
             cls.name = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", cls.__name__).lower()
         # A dataclass's equality would overlook any attribute that is no field.
         not_inherited = ["__eq__"]
-        if "violations" in vars(cls):  # these would state the parent's rule
-            not_inherited += ["sentence", "describe", "tag"]
-            if not _STATEMENTS & vars(cls).keys():
-                not_inherited += _STATEMENTS
+        # Whatever comes after the checker, in the order of the bases, would state a parent's rule.
+        checker = next(place for place, each in enumerate(cls.__mro__) if "violations" in vars(each))
+        current = {name for each in cls.__mro__[: checker + 1] for name in vars(each)}
+        not_inherited += {"sentence", "describe", "tag", "tabulated"} - current
+        if not _STATEMENTS & current:
+            not_inherited += _STATEMENTS
         for attribute in not_inherited:
             if attribute not in vars(cls):
                 setattr(cls, attribute, getattr(Rule, attribute))

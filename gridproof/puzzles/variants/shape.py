@@ -125,8 +125,8 @@ class Shape:
 
 
 def _board(name: str, size: Any, usual_width: int) -> Board:
-    is_named = isinstance(name, str) and re.fullmatch(f"[A-Z]{{1,16}}|{REGION_BOARD}", name)
-    require(is_named, f"an extra board is named in capital letters, not {repr(name)[:40]}")
+    is_named = isinstance(name, str) and re.fullmatch("[A-Za-z]{1,16}", name)
+    require(is_named, f"an extra board is named in up to 16 letters, not {repr(name)[:40]}")
     numbers = list(size) if isinstance(size, Sequence) else [1, size]
     if len(numbers) != 2 or not all(is_whole(number) and 0 < number <= MAX_CELLS for number in numbers):
         raise InputError(f"the board {name} has up to {MAX_CELLS:,} cells, or (rows, columns), not {repr(size)[:40]}")

@@ -168,7 +168,10 @@ class Lunchbox(Line):
 
 @dataclass(frozen=True, init=False, repr=False)
 class SumLine(Line):
-    """The line can be cut into runs that each make the total. A `loop` names each cell once, and may be cut anywhere."""
+    """The line can be cut into runs that each make the total. A line of zeros needs none.
+
+    A `loop` may be cut anywhere. Unlike other closed lines, it does not name its first cell again.
+    """
 
     sentence = "A line marked SL can be cut into runs that each sum to the number after the SL."
     tag = "SL"
@@ -185,7 +188,7 @@ class SumLine(Line):
         for start in range(len(digits) if self.loop else 1):
             totals = list(accumulate(digits[start:] + digits[:start]))
             cuts = range(self.total, totals[-1] + self.total, self.total)
-            if cuts and set(cuts) <= set(totals):
+            if set(cuts) <= set(totals):
                 return
         yield f"it reads {' '.join(map(str, digits))}"
 
@@ -194,8 +197,6 @@ class SumLine(Line):
             return (run + digit) % self.total if run + digit <= self.total else None
 
         digits = grid.read(self.cells)
-        if 0 in grid.digits:
-            yield any_of(digit != 0 for digit in digits)
         if not self.loop:
             yield automaton(digits, 0, add, {0})
             return

@@ -29,6 +29,11 @@ class Variables(Filled[Variable]):
             model.row(board.size, layout.digits)
         return cls(layout.side, layout.regions, layout.rules, list(model.variables), model, shape=layout.shape)
 
+    @property
+    def is_extended(self) -> bool:
+        """Whether a rule has put a variable or a constraint into the model, beside what it yields."""
+        return len(self.model.variables) > len(self.values) or bool(self.model.constraints)
+
     def hidden(self, values: Iterable[int]) -> Variable:
         return self.model.hidden(values)
 
@@ -61,7 +66,7 @@ class Variables(Filled[Variable]):
     def stated_by(self, rule: "Rule") -> Iterator[Constraint]:
         """What `constraints` yields. Every solver takes it from here, so none can skip what is no constraint."""
         try:
-            yield from map(as_constraint, unpacked([rule.constraints(self)]))
+            yield from map(as_constraint, unpacked([type(rule).constraints(rule, self)]))
         except InputError as fault:
             is_named = f"rule {rule.name}" in str(fault)
             raise fault if is_named else InputError(f"the rule {rule.name}: {fault}") from None

@@ -1,0 +1,1 @@
+"""The text and the links of Interactive Sudoku Solver (ISS)."""
