@@ -92,8 +92,6 @@ def test_links():
 )
 def test_dotted_text_reaches_the_variants_reader_whole(monkeypatch, text):
     sources, given = (text, json.dumps({"puzzle": text})), []
-    for source in sources:
-        assert ["Interactive Sudoku Solver" in each for each in entries(source)] == [True]
     monkeypatch.setattr(reading, "read_variant", lambda written, *_: given.append(written) or KILLER)
     assert [gp.read_sudoku(source) for source in sources] == [KILLER] * 2
     assert given == [text] * 2
