@@ -67,7 +67,7 @@ def read_header(folder: Path) -> Header:
     try:
         header = parse_json(text)
         require(header["format"] == FORMAT and type(header["version"]) is int, "it has another format")
-        if header["version"] in (1, VERSION):
+        if 1 <= header["version"] <= VERSION:
             require_keys(header, ("format", "version", "settings", "planned", "skipped"), "it")
             design = _design(_from_version_1(header["settings"]) if header["version"] == 1 else header["settings"])
             return Header(design, int(header["planned"]), list(map(dict, header["skipped"])))
@@ -134,8 +134,9 @@ def read_runs(folder: Path) -> tuple[list[Record], int]:
                 added = {"objective": record[FIRST_OBJECTIVE_NAME], "family": record["kind"]}
                 added["solver"] = str(record["backend"]).partition(" ")[0]
                 record |= added | {"parameters": {}, "proof": None}
-            record.setdefault("lower_bound", None)  # it came with the models that minimise
-            known = record["version"] in (1, VERSION) and all(isinstance(record[key], _RUN[key]) for key in _RUN)
+            if record["version"] < 3:
+                record["lower_bound"] = None
+            known = 1 <= record["version"] <= VERSION and all(isinstance(record[key], _RUN[key]) for key in _RUN)
             require(known and 0 <= record["seconds"] < 1e12, "a field is wrong")
         except (ValueError, KeyError, TypeError, RecursionError):
             raise InputError(f"{folder / RUNS}, line {number}: not a run; delete the line to redo it") from None

@@ -22,7 +22,7 @@ from gridproof.processes.resources import usable_cores
 from gridproof.puzzles.formula import Formula
 from gridproof.result import FIRST_OBJECTIVE_NAME, Result, Status
 
-VERSION = 2
+VERSION = 3
 Record = dict[str, Any]
 SOLVED = frozenset({"optimal", "feasible", "unique", "multiple", "solved", "impossible"})
 _STOPS = {"timeout": "timeout", "memory": "memory", "effort": "unknown", "interrupt": "interrupted"}

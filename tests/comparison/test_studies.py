@@ -102,7 +102,7 @@ def test_a_folder_never_runs_a_command_by_itself(write, tmp_path):
     assert (tmp_path / "ran").read_text() == "x"
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_stored_folder_opens_resumes_and_extends(tmp_path, version):
     out = shutil.copytree(SAMPLES / f"comparison-v{version}", tmp_path / "old")
     settings = json.loads((out / "settings.json").read_text())
