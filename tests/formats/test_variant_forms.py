@@ -149,7 +149,6 @@ def test_a_key_beside_a_variant_may_describe_it_but_not_add_to_it(cli, beside, r
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("https://sudokumaker.app/?puzzle=N4IgZg9g", "SudokuMaker"),
         ("https://swaroopg92.github.io/penpa-edit/#m=solve&p=7VRNb9sw", "Penpa"),
         ("https://sudokupad.app/sclN4IgxgpgNlDOIC4DaoBuBDKBXCiCMANCAE4D2A7orgAw0C", "SudokuPad's scl"),
     ],

@@ -53,6 +53,8 @@ def _convert(puzzle: Sudoku, source: str, line: int, arguments: Namespace) -> in
     notes = puzzle.origin.notes if puzzle.origin else {}
     if arguments.to.startswith("iss") and puzzle.origin and puzzle.origin.has_prose:
         say(f"{source}, line {line}: ISS will not show the setter's prose and drawings, which may hold a rule")
+    elif puzzle.origin and puzzle.origin.lacks_drawings:
+        say(f"{source}, line {line}: the setter's drawings are left out, and may hold a rule")
     if arguments.json:
         show_json({"line": line, "puzzle": written, "title": notes.get("title"), "author": notes.get("author")})
     else:

@@ -9,8 +9,9 @@ from gridproof.errors import InputError, require
 from gridproof.formats.variants import lz
 from gridproof.formats.variants.fpuzzles import read_fpuzzles
 from gridproof.formats.variants.iss.reader import read_iss, read_iss_link
-from gridproof.formats.variants.signs import ISS_LINK, SOLO, is_iss_text, unread_form
+from gridproof.formats.variants.signs import ISS_LINK, PENPA_LINK, SOLO, SUDOKUMAKER_LINK, is_iss_text
 from gridproof.formats.variants.solo import read_solo
+from gridproof.formats.variants.sudokumaker.reader import read_sudokumaker
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.support.stored import parse_json
 
@@ -21,25 +22,32 @@ _ADVICE = "open the puzzle in f-puzzles, choose Export, and copy the long link, 
 
 
 def read_variant(written: Any, ignore: Collection[str] = ()) -> Sudoku:
-    """`ignore` names keys of f-puzzles JSON, or types of ISS, to do without."""
+    """`ignore` names keys of the JSON, or types of ISS or SudokuMaker, to do without."""
     if not isinstance(written, str):
         return read_fpuzzles(written, ignore)
     text = written.strip()
     if ISS_LINK.match(text):
         return read_iss_link(text, ignore)
-    if not text.startswith("{") and is_iss_text(text):
+    if link := SUDOKUMAKER_LINK.match(text):
+        data = re.split("[&#\"']", unquote(text[link.end() :]))[0]
+        return read_sudokumaker(_parsed(_expanded(data.replace("-", "/")), "SudokuMaker"), ignore)
+    if text.startswith("{"):
+        return read_fpuzzles(_parsed(text, "f-puzzles"), ignore)
+    if is_iss_text(text):
         return read_iss(text, ignore)
-    if not text.startswith("{") and (form := unread_form(text)):
-        raise InputError(f"this is {form}, which gridproof does not read; give it as f-puzzles JSON or a link to that")
+    require(not PENPA_LINK.match(text), "a Penpa+ link holds drawings, not rules; give the puzzle as f-puzzles JSON")
     if SOLO.match(text):
         return read_solo(unquote(text))
+    return read_fpuzzles(_parsed(_unpacked(text), "f-puzzles"), ignore)
+
+
+def _parsed(text: str, editor: str) -> Any:
     try:
-        document = parse_json(text if text.startswith("{") else _unpacked(text))
+        return parse_json(text)
     except InputError:
         raise
     except (ValueError, RecursionError):
-        raise InputError("the f-puzzles JSON in it is broken") from None
-    return read_fpuzzles(document, ignore)
+        raise InputError(f"the {editor} JSON in it is broken") from None
 
 
 def _unpacked(link: str) -> str:
@@ -48,5 +56,9 @@ def _unpacked(link: str) -> str:
         raise InputError(f"SudokuPad's {drawings[1]} data holds drawings, not rules; {_ADVICE}")
     if not data:
         raise InputError(f"this short link only names a puzzle on a server, and gridproof stays offline; {_ADVICE}")
-    require(data[1], "the link holds no puzzle")
-    return lz.unpack(unquote(data[1]).replace(" ", "+").partition("=")[0], MAX_EXPANDED)
+    return _expanded(unquote(data[1]))
+
+
+def _expanded(data: str) -> str:
+    require(data, "the link holds no puzzle")
+    return lz.unpack(data.replace(" ", "+").partition("=")[0], MAX_EXPANDED)

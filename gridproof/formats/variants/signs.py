@@ -10,12 +10,9 @@ _SITE = r"(https?://)?[\w.-]{0,99}"
 _ISS_TEXT = r"(\.[A-Za-z]{0,30}){1,30}~[\w~-]|(\.[A-Z][a-z][A-Za-z]{4,28})+\r?$"
 _KILLER_STRING = r"(?=\S{0,80}[<^])[<>^v`',.\dA-Za-j]{81}(?!\S)|3x3:d?:k:"
 ISS_LINK = re.compile(rf"{_SITE}/Interactive-Sudoku-Solver/\S*[?&]q=")
-#: Forms that hold rules and have no reader, by the name under which each is refused.
-_UNREAD = {
-    "a SudokuMaker link": rf"{_SITE}sudokumaker\.app/\S*[?&]puzzle=",
-    "a Penpa+ link": rf"{_SITE}/penpa(-edit)?[/?#]\S*[?&#]p=",
-}
-_OTHER_SIGNS = (_ISS_TEXT, _KILLER_STRING, ISS_LINK.pattern, *_UNREAD.values())
+SUDOKUMAKER_LINK = re.compile(rf"{_SITE}sudokumaker\.app/?\S*[?&]puzzle=")
+PENPA_LINK = re.compile(rf"{_SITE}/penpa(-edit)?[/?#]\S*[?&#]p=")
+_OTHER_SIGNS = (_ISS_TEXT, _KILLER_STRING, *(link.pattern for link in (ISS_LINK, SUDOKUMAKER_LINK, PENPA_LINK)))
 _OTHER_FORM = re.compile("|".join(f"(?:{sign})" for sign in _OTHER_SIGNS))
 _NEW_WORD = r"(?<![^\s\"'])"
 _AFTER_WORDS = re.compile(rf"(\?load=|fpuzzles)N4Ig|{_NEW_WORD}(?:{_OTHER_FORM.pattern})")
@@ -30,11 +27,6 @@ def is_variant_text(text: str) -> bool:
 def is_iss_text(text: str) -> bool:
     """Whether dotted items, or one of ISS's two killer strings, stand anywhere in the text."""
     return bool(re.search(f"{_NEW_WORD}(?:{_ISS_TEXT}|{_KILLER_STRING})", text, re.M))
-
-
-def unread_form(text: str) -> str | None:
-    """The name of a form that has no reader, if one stands anywhere in the text."""
-    return next((name for name, sign in _UNREAD.items() if re.search(f"{_NEW_WORD}(?:{sign})", text, re.M)), None)
 
 
 def variant_in(line: str) -> str | None:

@@ -16,6 +16,8 @@ class Origin:
     solution: bytes | None = None
     has_prose: bool = False
     remarks: tuple[str, ...] = ()
+    #: Whether the file had drawings that `notes` cannot hold.
+    lacks_drawings: bool = False
 
     def caveats(self, found: Sequence[bytes], *, is_sound: bool) -> Iterator[str]:
         """Why an answer may not be about the puzzle that the setter meant."""

@@ -1,0 +1,1 @@
+"""The links of SudokuMaker, an editor for setters."""
