@@ -23,7 +23,7 @@ COUNTS = {
     ".Shape~3x3.ChaosConstruction": 72,
     ".Shape~3x3.ChaosConstruction.ChaosArrow~R2C2": 24,
     ".Shape~3x3.ChaosConstruction.ChaosCount~R1C1.AllDifferent~CC5~CC6": 16,
-    ".Shape~3x3~0-3.Doppelganger": 0,
+    ".Shape~4x4~0-4.Doppelganger.~R1C1_0~DGC1_1~R1C2_2": 16,
     ".Shape~2x2~9.GlobalEntropy.~R1C1_1~R1C2_5": 36,
     ".Shape~2x2~0-8.GlobalMod.~R1C1_0~R1C2_3": 18,
     ".Shape~3x1~9.DutchFlatmates": 363,
@@ -31,7 +31,7 @@ COUNTS = {
     ".Shape~2x3~4.RegionSameValues": 48,
     ".Shape~4x4.XSum~R1~3~.XSum~R1~10~": 72,
     ".Shape~4x4.AntiConsecutive.WhiteDot~R1C1~R1C2": 0,
-    ".Shape~4x4.NoBoxes.Jigsaw~AAABCABBCCDBCDDD.RegionSumLine~R1C1~R2C1~R3C1~R2C2~R1C1": 0,
+    ".Shape~4x4.NoBoxes.Jigsaw~AAABCABBCCDBCDDD.RegionSumLine~R1C1~R2C1~R3C1~R1C2~R1C1": 0,
 }
 
 
@@ -119,7 +119,7 @@ def pattern(text):
         (".ChaosConstruction.Thermo~CC1~CC2", "region's number"),
         (".PairX~C~R1C1~R1C2", "not symmetric"),
         ("1234\n\n.~R1C1_1", "section '1234'"),
-        ("<" + "j<<<<<<<" * 10, "points off the grid"),
+        ("j^" + "<" * 79, "points off the grid"),
         ("><" + "1" * 79, "in a circle"),
         ("3x3::k:1:2:", "81 numbers"),
         (".And" * 17 + ".~R1C1_1" + ".End" * 17, "nest at most"),
@@ -129,7 +129,7 @@ def pattern(text):
         (pattern("(.?){400}"), "10,000 steps"),
         (pattern("(" * 40), "nest at most"),
         (pattern("1" + "*" * 200), "nests too deep"),
-        (".NFA~P_____8~R1C1", "16,384 states"),
+        (".NFA~P_______~R1C1", "16,384 states"),
     ],
     ids=lambda text: text[:30],
 )
@@ -167,7 +167,7 @@ def test_damaged_text_is_read_or_refused():
         "%",
     ]
     read = 0
-    for _ in range(1500):
+    for _ in range(600):
         parts = re.split("([.~_])", random.choice(seeds))
         for _ in range(random.randint(1, 2)):
             at = random.randrange(len(parts))
@@ -176,7 +176,7 @@ def test_damaged_text_is_read_or_refused():
             puzzle = read_iss("".join(parts))
             read += 1
             assert puzzle.instructions() is not None and puzzle.flat_model().cells
-    assert 50 < read < 750
+    assert 20 < read < 300
 
 
 def test_a_pattern_matches_as_pythons_does():

@@ -32,6 +32,7 @@ SPECIAL = {
     r.Chaos: [gp.Sudoku.empty(shape=Shape(2, 2, range(3), extras={"region": (2, 2)}))],
     r.ChaosArrow: [CHAOS] * 3,
     r.ChaosCount: [CHAOS] * 3,
+    r.Doppelganger: [gp.Sudoku([1, 2, 3, 4, 3, 0, 0, 0, 2, *[0] * 11], shape=Shape(4, 4, range(5), extras={"row": 4}))],
     r.DutchFlatmates: [gp.Sudoku.empty(shape=Shape(3, 1, range(1, 10)))],
 }
 
@@ -75,7 +76,9 @@ def test_a_partition_is_one_solution():
     loose = gp.Sudoku.empty(shape=Shape(3, 3, range(1, 10), extras={"region": (3, 3)}), rules=[r.Chaos()])
     assert len(solutions(replace(loose, cells=bytes([*range(1, 10), *[0] * 9])))) == 10
     square = min(fillings(CHAOS))[:9]
-    accepted = [labels for labels in product((1, 2, 3), repeat=9) if not any(CHAOS.violations(square + bytes(labels)))]
+    accepted = [
+        labels for labels in product([1], *[(1, 2, 3)] * 7, (2, 3)) if not any(CHAOS.violations(square + bytes(labels)))
+    ]
     assert {square + bytes(labels) for labels in accepted} == {grid for grid in fillings(CHAOS) if grid[:9] == square}
 
 

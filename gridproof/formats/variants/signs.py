@@ -7,7 +7,7 @@ _HOSTS = r"f-puzzles\.com|sudokupad\.\w+|sudokupad\.svencodes\.com|crackingthecr
 _LINK = re.compile(rf"(https?://)?([\w-]+\.)*({_HOSTS})[/?]|https?://\S*[/=]fpuz|(fpuzzles|fpuz|scl|ctc)?N4Ig", re.I)
 
 _SITE = r"(https?://)?[\w.-]{0,99}"
-_ISS_TEXT = r"(\.[A-Za-z]{0,30}){1,30}~[\w~-]|(\.[A-Z][a-z][A-Za-z]{4,28})+\r?$"
+_ISS_TEXT = r"(\.[A-Za-z]{0,30}){1,30}~[\w~%-]|(\.[A-Z][a-z][A-Za-z]{4,28})+\r?$"
 _KILLER_STRING = r"(?=\S{0,80}[<^])[<>^v`',.\dA-Za-j]{81}(?!\S)|3x3:d?:k:"
 ISS_LINK = re.compile(rf"{_SITE}/Interactive-Sudoku-Solver/\S*[?&]q=")
 SUDOKUMAKER_LINK = re.compile(rf"{_SITE}sudokumaker\.app/?\S*[?&]puzzle=")

@@ -43,7 +43,7 @@ def draw_layout(sketch: Sketch, layout: Layout) -> None:
     tagged = [each.rule for each in drawings if each.rule.tag and not each.is_empty]
     key = dict.fromkeys(f"{rule.tag}:\N{NO-BREAK SPACE}{rule.name}" for rule in tagged)
     words = ", ".join([*key, *(str(each.rule) for each in drawings if each.is_empty)])
-    width, most_lines = 5 * sketch.columns, 3 * sketch.rows
+    width, most_lines = max(10, 5 * sketch.columns), 3 * sketch.rows
     for line in wrap(words, width, max_lines=most_lines, placeholder=" and more", break_on_hyphens=False):
         sketch.footer += 0.45
         sketch.text((sketch.columns / 2, sketch.rows + sketch.margin + sketch.footer - 0.15), line, 0.3)
