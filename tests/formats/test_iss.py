@@ -19,7 +19,7 @@ SMALL = ".Shape~4x4"
 #: Each count is also ISS's own.
 COUNTS = {
     ".Shape~2x3.Var~A": 36,
-    ".Shape~2x2~0-2~Raw.Var~L~loop~2x2.Replicate~P~VL1.~VL1_0_1.End.ConnectedValues~VL~1~3.Sum~1~R1C1~R1C2~R2C1~R2C2": 16,
+    ".Shape~2x2~0-2~Raw.Var~L~~2x2.Replicate~P~VL1.~VL1_0_1.End.ConnectedValues~VL~1~3.Sum~1~R1C1~R1C2~R2C1~R2C2": 16,
     ".Shape~3x3.ChaosConstruction": 72,
     ".Shape~3x3.ChaosConstruction.ChaosArrow~R2C2": 24,
     ".Shape~3x3.ChaosConstruction.ChaosCount~R1C1.AllDifferent~CC5~CC6": 16,
@@ -73,7 +73,8 @@ def test_a_sample_of_the_public_solutions_passes_the_checker():
         (".Skyscraper~C2~1~2.Skyscraper~C2~~3", [r.Skyscraper("r0c2", 1), r.Skyscraper("r5c2", 3)]),
         (".LittleKiller~5~R2C4", [r.LittleKiller("r3c5", "UL", 5)]),
         (".Replicate~F.Thermo~R1C1~R2C1.End", [r.Thermo("r1c1 r2c1"), r.Thermo("r1c3 r2c3")]),
-        (".Or.~R1C1_1~R2C2_1.X~R1C1~R1C2.End", [r.AnyOf([r.AllOf([r.OneOf("r1c1", [[1]]), r.OneOf("r2c2", [[1]])]), r.XV("r1c1 r1c2", "X")])]),
+        (".Or.~R1C1_1~R2C2_1.X~R1C1~R1C2.End",
+            [r.AnyOf([r.AllOf([r.OneOf("r1c1", [[1]]), r.OneOf("r2c2", [[1]])]), r.XV("r1c1 r1c2", "X")])]),
         (".Pair~C~_one%20two~R1C1~R1C2", [r.Pairs("r1c1 r1c2", [(1, 2)], label="one two")]),
         (".Regex~%5B12%5D*~R1C1~~R2C2", [r.Regex("r1c1", "[12]*"), r.Regex("r2c2", "[12]*")]),
     ],
@@ -83,7 +84,8 @@ def test_items_become_rules(text, stated):
 
 
 def test_a_file_is_one_puzzle_in_sections(tmp_path):
-    text = "# Title: Mine\r\n1...\r\n..2.\r\n....\r\n....\r\n\r\nAAABCABBCCDBCDDD\r\n\r\n# a comment\r\n.Thermo~R1C2\r\n ~R1C3\r\n"
+    text = "# Title: Mine\r\n1...\r\n..2.\r\n....\r\n....\r\n\r\nAAABCABBCCDBCDDD\r\n\r\n"
+    text += "# a comment\r\n.Thermo~R1C2\r\n ~R1C3\r\n"
     (tmp_path / "mine.iss").write_bytes(text.encode())
     puzzle = gp.read_sudoku(tmp_path / "mine.iss")
     assert puzzle == gp.Sudoku([1, *[0] * 5, 2, *[0] * 9], regions="AAAB CABB CCDB CDDD", rules=[r.Thermo("r1c2 r1c3")])
