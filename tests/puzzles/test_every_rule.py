@@ -27,12 +27,13 @@ GRIDS = [
     gp.Sudoku([1, 0, 0, 0, 2, 0, 0, 0, 0], shape=Shape(3, 3, range(4))),
 ]
 CHAOS = gp.Sudoku.empty(shape=Shape(3, 3, extras={"region": (3, 3)}), rules=[r.Chaos()])
+LACKING = Shape(4, 4, range(5), extras={"row": 4})
 #: These fit none of the grids above.
 SPECIAL = {
     r.Chaos: [gp.Sudoku.empty(shape=Shape(2, 2, range(3), extras={"region": (2, 2)}))],
     r.ChaosArrow: [CHAOS] * 3,
     r.ChaosCount: [CHAOS] * 3,
-    r.Doppelganger: [gp.Sudoku([1, 2, 3, 4, 3, 0, 0, 0, 2, *[0] * 11], shape=Shape(4, 4, range(5), extras={"row": 4}))],
+    r.Doppelganger: [gp.Sudoku([1, 2, 3, 4, 4, 0, 0, 0, 2, *[0] * 7, 5, 0, 3, 4], shape=LACKING)],
     r.DutchFlatmates: [gp.Sudoku.empty(shape=Shape(3, 1, range(1, 10)))],
 }
 
