@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from gridproof.contracts import Question
 from gridproof.engine.plan import Row, Situation, Turn
 from gridproof.puzzles.diagonals import Diagonals
+from gridproof.puzzles.puzzle import Puzzle
 from gridproof.puzzles.sudoku import Sudoku
-from gridproof.puzzles.variants.primitives import DistinctSum, Sum
 
 from .construct import settles
 from .sweep import expected_memory, expected_nodes
@@ -51,17 +51,10 @@ def _any_board(board: Diagonals, question: Question, situation: Situation) -> It
         yield (Turn(backend, effort=2**power) for power in range(4, 30) for backend in ("anneal", *provers, "sweep"))
 
 
-def _search_and_sat(puzzle: Sudoku, question: Question, situation: Situation) -> Iterator[Iterable[Turn]]:
-    """Search settles most variants at once. On the rest neither always wins, but search is better at long sums."""
-    search, sat = Turn("propagate"), Turn("cadical195")
-    if situation.jobs > 1:
-        yield [search._replace(effort=0.2)]
-        yield [search, sat]
-        return
-    has_sums = any(isinstance(each, Sum | DistinctSum) for each in puzzle.primitives())
-    likelier, other = (search, sat) if has_sums else (sat, search)
-    yield [search._replace(effort=0.5), sat._replace(seconds=0.8), likelier._replace(seconds=300)]
-    yield [other._replace(seconds=300), likelier]
+def _search_and_sat(puzzle: Puzzle, question: Question, situation: Situation) -> Iterator[Iterable[Turn]]:
+    """Search settles most variants at once. On the rest neither always wins, so both run, even on one core."""
+    yield [Turn("propagate", effort=0.2 if situation.jobs > 1 else 0.5)]
+    yield [Turn("propagate", shares=True), Turn("cadical195", shares=True)]
 
 
 def _much_to_do(puzzle: Sudoku, question: Question) -> bool:
@@ -106,7 +99,9 @@ SUDOKU = [
 ]
 
 ANY_OTHER = [
+    Row(70, "propagate",  "its model's solutions are counted", lambda puzzle, question: question.counting),
     Row(60, "cadical195"),
+    Row(40, "propagate"),
     Row(20, "cpsat"),
 ]
 # fmt: on

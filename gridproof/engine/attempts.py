@@ -32,7 +32,7 @@ class Attempts:
         plan: Plan,
         question: Question,
         effort: float | None = None,
-        seconds: float | None = None,
+        is_due: Callable[[], bool] | None = None,
         lanes: int = 1,
         watch: Callable[[Plan], None] = lambda plan: None,
     ) -> None:
@@ -50,9 +50,8 @@ class Attempts:
             elif options.trace:
                 options.trace(message.text, message.state)
 
-        allowed = [each for each in (seconds, self.seconds_left) if each is not None]
         memory = options.memory and options.memory // lanes
-        limits = replace(options.limits, seconds=min(allowed, default=None), memory=memory)
+        limits = replace(options.limits, seconds=self.seconds_left, memory=memory, is_due=is_due)
         run = Run(
             send=_unconnected,
             seed=options.seed,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from gridproof.engine import catalog
 from gridproof.engine.choosing import ranked, with_fallback
 from gridproof.engine.distinct import solve_distinct
 from gridproof.engine.options import Options
@@ -57,7 +58,18 @@ def confirmed(result: Result[P], second: Result[P]) -> Result[P]:
         raise WrongAnswer(f"the solvers disagree: {_credit(result)} says {result}; {_credit(second)} says {second}")
     if second.stopped:
         return unchecked(result, f"{second.backend} stopped ({second.notes[0]})")
-    return replace(result, evidence="cross-checked").noting(f"cross-checked by {_credit(second)}")
+    note = f"cross-checked by {_credit(second)}"
+    if _reads_the_model(result) and _reads_the_model(second):
+        note += "; the two share the model and no translation"
+    return replace(result, evidence="cross-checked").noting(note)
+
+
+def _reads_the_model(result: Result[P]) -> bool:
+    if result.encoding:
+        encoder = catalog.encoders().get(result.encoding.partition(":")[0])
+        return encoder is not None and encoder.kind == "model"
+    backend = catalog.backends().get(str(result.backend).partition("[")[0])
+    return backend is not None and "model" in backend.takes
 
 
 def contradicts(witness: Result[P], claim: Result[P]) -> bool:

@@ -54,12 +54,15 @@ class Linearised(Encoder):
 
 
 class Turn(NamedTuple):
-    """One backend's run in a portfolio. `effort` repeats on every machine (see `Run`), and `seconds` does not."""
+    """One backend's run in a portfolio. `effort` repeats on every machine; see `Run`.
+
+    The turns with `shares` start at once, even on one core, where they are paused and resumed in rotation.
+    """
 
     backend: str
     encoding: str | None = None
     effort: float | None = None
-    seconds: float | None = None
+    shares: bool = False
 
 
 class Situation(NamedTuple):

@@ -1,8 +1,10 @@
 """Several backends on one question: round after round, racing on the free cores, until one settles it."""
 
 import threading
+import time
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice, takewhile
 from math import inf
 
@@ -15,6 +17,9 @@ from gridproof.engine.plan import Plan, Portfolio, Situation, Turn
 from gridproof.errors import GaveUp, InputError, Stop
 from gridproof.processes import pool
 from gridproof.processes.process import Stopped
+
+#: How long a backend runs before another has the core that they share.
+_SLICE_SECONDS = 0.25
 
 
 def run_portfolio(portfolio: Portfolio, attempts: Attempts, question: Question) -> None:
@@ -46,6 +51,7 @@ class _Contest:
         self.stop: Stop | None = None
         #: Who has run out of memory, and with so few lanes. They would again, with no larger a share.
         self.out_of_memory: dict[str, int] = {}
+        self._running: list[Turn] = []
 
     @property
     def settled(self) -> bool:
@@ -58,6 +64,8 @@ class _Contest:
         """Every turn that starts is waited for, so that a rival's success hides no fault."""
         waiting = iter(turns)
         starters = list(islice(waiting, self._attempts.jobs))
+        if starters and starters[-1].shares:
+            starters += waiting
         self._lanes, self._aborted = len(starters), threading.Event()
         wanted = takewhile(lambda _: not self.settled and not self.stop, chain(starters, waiting))
         list(pool.as_finished(self._take, wanted, self._lanes, self._aborted))
@@ -74,15 +82,23 @@ class _Contest:
             return  # a backend that refuses the puzzle loses its turn
         self.begun = True
         self._ledger.enter(BackendReports(plan), Activity(str(plan)))
+        is_due = partial(self._is_due, turn) if self._lanes > self._attempts.jobs else None
+        self._running.append(turn)
         try:
             with suppress(GaveUp, _Overtaken):
-                self._attempts.run(plan, self._question, turn.effort, turn.seconds, self._lanes, self._watch)
+                self._attempts.run(plan, self._question, turn.effort, is_due, self._lanes, self._watch)
                 self._answered = True
         except Stopped as stop:
             if stop.reason == Stop.MEMORY:
                 self.out_of_memory[turn.backend] = self._lanes
             elif stop.reason == Stop.INTERRUPT or self._time_is_up():
                 self.stop = stop.reason
+        finally:
+            self._running.remove(turn)
+
+    def _is_due(self, turn: Turn) -> bool:
+        running = list(self._running)
+        return (running.index(turn) + int(time.monotonic() / _SLICE_SECONDS)) % len(running) < self._attempts.jobs
 
     def _time_is_up(self) -> bool:
         seconds_left = self._attempts.seconds_left

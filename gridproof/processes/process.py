@@ -48,6 +48,7 @@ class Limits:
     """A `patient` task may take any time to get ready.
 
     An `isolated` one gets a process to itself, forked from a warm one that serves only tasks with that label.
+    With `is_due`, the child is paused whenever that says no.
     """
 
     seconds: float | None = None
@@ -55,6 +56,7 @@ class Limits:
     isolated: str | None = None
     patient: bool = False
     cancel: threading.Event = field(default_factory=threading.Event)
+    is_due: Callable[[], bool] | None = None
 
 
 @dataclass
@@ -124,7 +126,7 @@ class Worker:
         assert self._child.stdout
         self._inbox = Inbox(self._child.stdout.fileno())
         self._killing = threading.Lock()
-        self._killed = False
+        self._killed = self._paused = False
         #: For each module that the child holds: which import of it this process had at the time, if any.
         self._imports: dict[str, object] = {}
 
@@ -180,9 +182,11 @@ class Worker:
                     if not metered:
                         self._measure(usage, limits, begun=clock.started is not None)
                     receive(Tick())
+                    self._pause(limits.is_due is not None and not limits.is_due())
                 if (late := clock.left <= 0) or limits.cancel.is_set():
                     raise Stopped(Stop.TIMEOUT if late else Stop.INTERRUPT)
         finally:
+            self._pause(False)
             usage.seconds += clock.spent if seconds is None else seconds
             usage.waited += clock.waited
 
@@ -198,6 +202,15 @@ class Worker:
                 with suppress(OSError):
                     pipe.close()
             shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _pause(self, paused: bool) -> None:
+        if paused != self._paused:
+            import psutil
+
+            self._paused = paused
+            with suppress(psutil.Error):
+                child = psutil.Process(self._child.pid)
+                (child.suspend if paused else child.resume)()
 
     def _measure(self, usage: Usage, limits: Limits, begun: bool) -> None:
         import psutil

@@ -1,71 +1,93 @@
-"""`propagate`: compiled backtracking for Sudoku with any rules, which it knows only by their primitives."""
+"""`propagate`: compiled search with clause learning, for any puzzle that has a model."""
 
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from gridproof.contracts import Ability, Question, Run, SearchBackend
 from gridproof.errors import GaveUp
-from gridproof.puzzles.sudoku import VARIANT_SIDES, Sudoku
+from gridproof.puzzles.puzzle import Puzzle
 
 if TYPE_CHECKING:
+    from gridproof.modelling.flat import FlatModel
+
     from .search import Search
 
-#: A step is one look at one constraint.
-STEPS_A_SECOND = 12_000_000
+#: A step is one change to a variable, or one look at a constraint.
+STEPS_A_SECOND = 10_000_000
 _STEPS_BETWEEN_REPORTS = STEPS_A_SECOND // 5
+#: A variable's values are the bits of one word, and each guess looks at every variable.
+MOST_VALUES, MOST_VARIABLES = 63, 30_000
 
 
 class Propagate(SearchBackend):
     name = "propagate"
-    takes = frozenset({"sudoku"})
-    abilities = frozenset({Ability.LIST, Ability.COUNT, Ability.SEEDS})
+    takes = frozenset({"sudoku", "model"})
+    abilities = frozenset({Ability.MAXIMISE, Ability.LIST, Ability.COUNT, Ability.SEEDS})
 
-    def honours(self, puzzle: Sudoku) -> frozenset[str]:
-        return puzzle.rule_names
+    def honours(self, puzzle: Puzzle) -> frozenset[str]:
+        return puzzle.modelled_rules
 
-    def refusal(self, puzzle: Sudoku, question: Question) -> str | None:
-        largest = VARIANT_SIDES[-1]
-        return f"it takes grids up to {largest}x{largest}" if puzzle.side > largest else None
+    def refusal(self, puzzle: Puzzle, question: Question) -> str | None:
+        # Making a Sudoku's model can take longer than solving it, and its cells always fit.
+        return None if puzzle.kind == "sudoku" else _too_large(puzzle.flat_model())
 
     def load(self) -> None:
         from .search import run_on_tiny_input
 
         run_on_tiny_input()
 
-    def solutions(self, problem: Sudoku, limit: int | None, run: Run) -> None:
-        _explore(problem, limit, run, listing=True)
+    def solutions(self, problem: Puzzle, limit: int | None, run: Run) -> None:
+        search = _prepared(problem, run)
+        for pause in _pauses(search, limit, run):
+            for solution in search.more_solutions(pause, (limit or sys.maxsize) - search.found):
+                run.found(solution)
 
-    def count(self, problem: Sudoku, limit: int | None, run: Run) -> None:
-        _explore(problem, limit, run, listing=False)
-
-
-def _explore(puzzle: Sudoku, limit: int | None, run: Run, *, listing: bool) -> None:
-    search = _prepared(puzzle, run)
-    try:
-        while not search.finished and search.found != limit:
-            pause = search.steps + _STEPS_BETWEEN_REPORTS
-            if run.effort is not None:
-                if search.steps >= run.effort * STEPS_A_SECOND:
-                    raise GaveUp("propagate stopped at its effort limit")
-                pause = min(pause, int(run.effort * STEPS_A_SECOND) + 1)
-            if listing or not search.found:
-                most = (limit or sys.maxsize) - search.found if listing else 1
-                for solution in search.more_solutions(pause, most):
-                    run.found(solution)
-            else:
+    def count(self, problem: Puzzle, limit: int | None, run: Run) -> None:
+        search = _prepared(problem, run)
+        for pause in _pauses(search, limit, run):
+            if search.found:
                 search.advance(pause, limit)
-            if not listing:
-                run.counted(search.found)
-    finally:
-        run.statistics({"guesses": search.guesses, "steps": search.steps})
+            elif first := search.more_solutions(pause, 1):
+                run.found(first[0])
+            run.counted(search.found)
+
+    def maximise(self, problem: Puzzle, run: Run) -> None:
+        search, best = _prepared(problem, run), -1
+        for pause in _pauses(search, None, run):
+            if improving := search.more_solutions(pause, sys.maxsize):
+                run.found(improving[-1])
+                best = problem.objective_value(improving[-1])
+        run.bound(best)
 
 
-def _prepared(puzzle: Sudoku, run: Run) -> "Search":
-    from .model import Model
+def _too_large(model: "FlatModel") -> str | None:
+    if (widest := max(map(len, model.domains), default=0)) > MOST_VALUES:
+        return f"it takes variables of up to {MOST_VALUES} values, and one has {widest:,}"
+    if len(model.domains) > MOST_VARIABLES:
+        return f"it takes up to {MOST_VARIABLES:,} variables, and the model needs {len(model.domains):,}"
+    return None
+
+
+def _prepared(puzzle: Puzzle, run: Run) -> "Search":
+    from .network import Network
     from .search import Search
 
     with run.phase("load"):
-        return Search(Model(puzzle), run.seed)
+        model = puzzle.flat_model()
+        if reason := _too_large(model):
+            raise GaveUp(f"propagate cannot do this: {reason}")
+        return Search(Network(model, puzzle.objective_target), run.seed)
+
+
+def _pauses(search: "Search", limit: int | None, run: Run) -> Iterator[int]:
+    """The totals of steps at which to stop and report, for as long as the search has to go on."""
+    allowed = sys.maxsize if run.effort is None else int(run.effort * STEPS_A_SECOND)
+    while not search.finished and search.found != limit and search.steps < allowed:
+        yield min(search.steps + _STEPS_BETWEEN_REPORTS, allowed)
+    run.statistics({"guesses": search.guesses, "conflicts": search.conflicts, "steps": search.steps})
+    if not search.finished and search.found != limit:
+        raise GaveUp("propagate stopped at its effort limit")
 
 
 PLUGINS = [Propagate()]

@@ -1,286 +1,240 @@
-"""Guessing, propagating and backing up. The search can pause, and counts its steps."""
+"""Guessing, learning from conflicts and starting again. The search can pause, and counts its steps."""
 
 import random
 from collections.abc import Sequence
-from itertools import accumulate, chain
-from typing import NamedTuple
 
-import numpy as np
+from gridproof.kernels.kernel import Array, bit_count, highest_bit, inline, kernel, lowest_bit, warm_up
+from gridproof.modelling.flat import Cell, FlatModel
 
-from gridproof.kernels.kernel import Array, bit_count, inline, kernel, lowest_bit, warm_up
-from gridproof.puzzles.sudoku import Sudoku
-from gridproof.rules import Cage
+from .clauses import FOR_EVER, extend, forget, is_full, new_clause, watch_all, watch_clause
+from .learning import learn
+from .masks import members
+from .network import Network
+from .propagation import propagate, wake
+from .state import BLOCKED, GUESS, ROOM, State, back_to, narrow, state_of
+from .sums import LOW, WEIGHT
 
-from . import filters
-from .filters import is_single
-from .model import CAGE, DIAGRAM, HOUSE, OVERLAP, PAIR, SUM, Model, members
-from .sums import weighted_sum
-
-DEPTH, CHANGED, STEPS, GUESSES, FOUND = range(5)
-#: So many solutions are held between two calls.
-ROOM = 256
-#: In place of a variable; and in place of the constraint that failed.
-_ALL, _CONSISTENT, _PEERS = -1, -2, -1
-#: Each conflict weighs so much more than the one before.
-_BLAME_GROWTH = 1.0005
+#: In conflicts: the shortest time between two restarts, and the time between two rounds of forgetting.
+_RESTART, _FORGET = 100, 1000
 _ENDLESS = (1 << 63) - 1
 
 
-class Network(NamedTuple):
-    """A model as arrays. Constraint c has `scopes[scope_at[c] : scope_at[c + 1]]`, and its data likewise."""
-
-    kinds: Array
-    scope_at: Array
-    scopes: Array
-    data_at: Array
-    data: Array
-    peers_at: Array
-    peers: Array
-    watchers: Array  # for each variable, a bit for each constraint on it
-    choices: Array
-
-    @classmethod
-    def of(cls, model: Model) -> "Network":
-        kinds, scopes, data = zip(*sorted(model.constraints, key=lambda constraint: constraint.kind))
-        scope_at, variables = _ragged(scopes, np.uint32)
-        watches = np.zeros((len(model.masks), len(kinds) + -len(kinds) % 64), np.bool_)
-        watches[variables, np.repeat(np.arange(len(kinds)), np.diff(scope_at))] = True
-        return cls(
-            np.array(kinds, np.uint8),
-            scope_at,
-            variables,
-            *_ragged(data, np.int64),
-            *_ragged([*map(members, model.sees), *[()] * (len(model.masks) - model.cells)], np.uint32),
-            np.packbits(watches, axis=1, bitorder="little").view("<i8"),
-            np.array(model.choices, np.uint32),
-        )
-
-
-def _ragged(lists: Sequence[Sequence[int]], kind: type) -> tuple[Array, Array]:
-    return np.array([0, *accumulate(map(len, lists))], np.uint32), np.fromiter(chain.from_iterable(lists), kind)
-
-
-class State(NamedTuple):
-    levels: Array  # the masks at each depth; a level that has been guessed from no longer has that guess
-    guessed: Array  # the variable guessed at each depth
-    counters: Array
-    blame: Array  # for each variable, its share in recent conflicts; and last, what the next one adds
-    preferred: Array  # for each variable, the values to try first
-    pending: Array  # a bit for each constraint to look at again
-    changed: Array
-    masks: Array
-    scratch: Array
-
-
 class Search:
-    def __init__(self, model: Model, seed: int | None = None) -> None:
-        self._network = network = Network.of(model)
-        variables, widest = len(model.masks), int(np.diff(network.scope_at).max())
-        stated = network.scopes[: network.scope_at[np.count_nonzero(network.kinds != OVERLAP)]]
-        self._state = state = State(
-            levels=np.empty((len(model.choices) + 1, variables), np.int32),
-            guessed=np.zeros(len(model.choices) + 1, np.uint32),
-            counters=np.zeros(5, np.int64),
-            blame=np.append(np.bincount(stated, minlength=variables), 1.0),
-            preferred=np.zeros(variables, np.int32),
-            pending=np.zeros(network.watchers.shape[1], np.int64),
-            changed=np.zeros(32 * variables, np.uint32),
-            masks=np.zeros(widest, np.int64),
-            scratch=np.zeros(3 * widest + int(np.diff(network.data_at).max()), np.int64),
-        )
+    """If the network has an objective to maximise, each solution is better than the one before."""
+
+    def __init__(self, network: Network, seed: int | None = None) -> None:
+        self._state = state = state_of(network)
+        self._counters = state.counters[0]
+        self._counters["bump"] = 1.0
         if seed is not None:
             draw = random.Random(seed)
-            state.blame[:-1] += [draw.random() for _ in model.masks]
-            state.preferred[: model.cells] = [2 << draw.randrange(model.side) for _ in range(model.cells)]
-        self._solutions = np.zeros((ROOM, model.cells), np.uint8)
-        self.start(model.masks)
+            state.activity[:] += [draw.random() for _ in network.masks]
+            state.preferred[:] = [1 << draw.choice(members(mask or 1)) for mask in network.masks]
+        if network.objective is not None:
+            _, terms, data, _ = network.constraints[network.objective]
+            for variable, weight in zip(terms, data[WEIGHT::2]):
+                state.preferred[variable] = 1 << members(network.masks[variable] or 1)[-1 if weight > 0 else 0]
+        self.start(network.masks)
 
     def start(self, masks: Sequence[int]) -> None:
-        state = self._state
-        state.levels[0] = masks
-        state.counters[:] = 0
-        state.counters[DEPTH], state.counters[CHANGED] = 0 if all(masks) else -1, _ALL
+        """Begin afresh, from the network's masks or from narrower ones."""
+        self._state.roots[:] = masks
+        _start(self._state)
 
-    def prefer(self, grid: bytes) -> None:
-        """Try these digits first."""
-        self._state.preferred[: len(grid)] = [1 << digit for digit in grid]
+    def prefer(self, digits: bytes) -> None:
+        """Try these first, for the first variables."""
+        self._state.preferred[: len(digits)] = [1 << digit for digit in digits]
 
     def advance(self, steps: int, found: int | None) -> None:
         """Go on until either total is reached."""
-        _advance(self._network, self._state, self._solutions, steps, min(found or _ENDLESS, _ENDLESS))
+        _advance(self._state, steps, min(found or _ENDLESS, _ENDLESS))
 
     def more_solutions(self, steps: int, most: int) -> list[bytes]:
         """Go on until the total of steps is reached, for no more solutions than `most` or `ROOM`."""
         before = self.found
         self.advance(steps, before + min(most, ROOM))
-        return [self._solutions[number % ROOM].tobytes() for number in range(before, self.found)]
+        return [self._state.solutions[number % ROOM].tobytes() for number in range(before, self.found)]
 
     @property
     def finished(self) -> bool:
-        return bool(self._state.counters[DEPTH] < 0)
+        return bool(self._counters["finished"])
 
     @property
     def found(self) -> int:
-        return int(self._state.counters[FOUND])
+        return int(self._counters["found"])
 
     @property
     def steps(self) -> int:
-        return int(self._state.counters[STEPS])
+        return int(self._counters["steps"])
 
     @property
     def guesses(self) -> int:
-        return int(self._state.counters[GUESSES])
+        return int(self._counters["guesses"])
+
+    @property
+    def conflicts(self) -> int:
+        return int(self._counters["conflicts"])
 
 
 @warm_up
 def run_on_tiny_input() -> None:
-    Search(Model(Sudoku.empty((2, 2), rules=[Cage("r1c1 r1c2", 3)]))).advance(1, 1)
+    Search(Network(FlatModel([(0, 1)], [], [Cell(0, {0: 0, 1: 1})], shown=1))).advance(1, 1)
 
 
 @kernel
-def _advance(network: Network, state: State, solutions: Array, steps: int, wanted: int) -> None:
-    counters, levels = state.counters, state.levels
-    depth, variable = counters[DEPTH], counters[CHANGED]
-    troubled = -1  # the variable of the last conflict is guessed again until it gives none
-    while depth >= 0 and counters[STEPS] < steps and counters[FOUND] < wanted:
-        level = levels[depth]
-        culprit = _propagate(network, state, level, variable)
-        if culprit == _CONSISTENT:
-            variable = troubled if troubled >= 0 and not is_single(level[troubled]) else _choose(network, state, level)
-            troubled = -1
-            if variable >= 0:
-                _guess(state, depth, variable)
-                depth += 1
-                continue
-            for cell in range(solutions.shape[1]):
-                solutions[counters[FOUND] % len(solutions), cell] = lowest_bit(level[cell])
-            counters[FOUND] += 1
+def _start(state: State) -> None:
+    """Every variable starts with every value, so that what it lacks is a change like any other."""
+    counters = state.counters[0]
+    counters.changes = counters.propagated = counters.level = counters.floor = 0
+    counters.steps = counters.guesses = counters.conflicts = counters.found = counters.restarts = 0
+    counters.clauses, counters.restart_at, counters.forget_at = state.stated_clauses, _RESTART, _FORGET
+    counters.finished = False
+    state.masks[:] = (1 << state.first_watch.shape[1]) - 1
+    watch_all(state)
+    for variable in range(len(state.masks)):
+        counters.finished |= not narrow(state, variable, state.roots[variable], GUESS, 0, 0)
+    for number in range(len(state.constraints)):
+        wake(state, number, -1)
+
+
+@kernel
+def _advance(state: State, steps: int, wanted: int) -> None:
+    counters = state.counters[0]
+    while not counters.finished and counters.steps < steps and counters.found < wanted:
+        if not propagate(state):
+            counters.conflicts += 1
+            if not learn(state):
+                _turn_back(state)
+        elif counters.level > counters.floor and (counters.conflicts >= counters.restart_at or is_full(state)):
+            _restart(state)
         else:
-            _blame(network, state, culprit, variable)
-            troubled = variable
-        depth -= 1
-        variable = state.guessed[depth]
-    counters[DEPTH], counters[CHANGED] = depth, variable
+            if counters.level == counters.floor:
+                _tidy(state)
+            if not _guess(state):
+                _record(state)
 
 
 @inline
-def _propagate(network: Network, state: State, level: Array, variable: int) -> int:
-    """Draw the consequences of a change to one variable, or to `_ALL`. The result is the constraint that failed."""
-    pending, changed, masks = state.pending, state.changed, state.masks
-    waiting, constraint = 1, 0
-    changed[0] = variable
-    pending[:] = 0
-    if variable == _ALL:
-        waiting = len(level)
-        for each in range(waiting):
-            changed[each] = each
-    while True:
-        if not _spread(network, state, level, waiting):
-            return _PEERS
-        constraint = _take_pending(pending, constraint)
-        if constraint < 0:
-            return _CONSISTENT
-        state.counters[STEPS] += 1
-        scope = network.scopes[network.scope_at[constraint] : network.scope_at[constraint + 1]]
-        for place in range(len(scope)):
-            masks[place] = level[scope[place]]
-        if not _filter(network, constraint, masks, len(scope), state.scratch):
-            return constraint
-        waiting = 0
-        for place in range(len(scope)):
-            cell = scope[place]
-            if masks[place] & level[cell] == 0:
-                return constraint
-            changed[waiting] = cell
-            waiting += level[cell] & ~masks[place] != 0
-            level[cell] &= masks[place]
+def _restart(state: State) -> None:
+    """The times between restarts follow Luby's sequence: 1, 1, 2, 1, 1, 2, 4 and so on."""
+    counters = state.counters[0]
+    back_to(state, counters.floor)
+    counters.restarts += 1
+    place = counters.restarts + 1
+    while place & place + 1:
+        place -= (1 << highest_bit(place)) - 1
+    counters.restart_at = counters.conflicts + _RESTART * (place + 1) // 2
 
 
 @inline
-def _spread(network: Network, state: State, level: Array, waiting: int) -> bool:
-    """Wake the constraints on each changed variable, and strike a settled cell's digit from its peers."""
-    pending, changed = state.pending, state.changed
-    while waiting:
-        waiting -= 1
-        cell = changed[waiting]
-        mask = level[cell]
-        if mask == 0:
-            return False
-        for word in range(len(pending)):
-            pending[word] |= network.watchers[cell, word]
-        if is_single(mask):
-            for at in range(network.peers_at[cell], network.peers_at[cell + 1]):
-                peer = network.peers[at]
-                struck = level[peer] & mask
-                level[peer] ^= struck
-                changed[waiting] = peer
-                waiting += struck != 0
-    return True
+def _tidy(state: State) -> None:
+    counters = state.counters[0]
+    if counters.level == 0:
+        for variable in range(len(state.masks)):
+            state.roots[variable] = state.masks[variable]
+    if counters.conflicts >= counters.forget_at or is_full(state):
+        forget(state)
+        counters.forget_at = counters.conflicts + _FORGET
 
 
 @inline
-def _take_pending(pending: Array, start: int) -> int:
-    """The next waiting constraint from `start` on, round and round; or -1."""
-    word = start >> 6
-    ahead = pending[word] & -1 << (start & 63)
-    for _ in range(len(pending) + 1):
-        if ahead:
-            pending[word] ^= ahead & -ahead
-            return int(64 * word + lowest_bit(ahead))
-        word = word + 1 if word + 1 < len(pending) else 0
-        ahead = pending[word]
-    return -1
+def _is_listing(state: State) -> bool:
+    return bool(state.counters[0].found >= BLOCKED and state.objective < 0)
 
 
 @inline
-def _filter(network: Network, constraint: int, masks: Array, size: int, scratch: Array) -> bool:
-    kind, data = network.kinds[constraint], network.data[network.data_at[constraint] : network.data_at[constraint + 1]]
-    if kind == PAIR:
-        return filters.pair(masks, data)
-    if kind == HOUSE:
-        return filters.house(masks, size)
-    if kind == CAGE:
-        return filters.cage(masks, size, data, scratch)
-    if kind == SUM:
-        return weighted_sum(masks, size, data, scratch)
-    if kind == DIAGRAM:
-        return filters.diagram(masks, size, data, scratch)
-    return filters.overlap(masks, size, data[0])
-
-
-@inline
-def _choose(network: Network, state: State, level: Array) -> int:
-    """The open variable with the most blame for each of its values, or -1."""
-    best, best_score = -1, -1.0
-    for variable in network.choices:
-        values = bit_count(level[variable])
-        score = state.blame[variable] / (values - 1) if values > 1 else -1.0
-        if score > best_score:
-            best, best_score = variable, score
+def _most_active(state: State, variables: Array) -> int:
+    """The open variable with the most activity for each of its values, or -1."""
+    best, best_activity, best_values = -1, -1.0, 1
+    for variable in variables:
+        values = bit_count(state.masks[variable])
+        if values > 1 and state.activity[variable] * best_values > best_activity * values:
+            best, best_activity, best_values = variable, state.activity[variable], values
     return best
 
 
 @inline
-def _guess(state: State, depth: int, variable: int) -> None:
-    level, deeper = state.levels[depth], state.levels[depth + 1]
-    for each in range(len(level)):
-        deeper[each] = level[each]
-    values = level[variable] & state.preferred[variable] or level[variable]
-    deeper[variable] = values & -values
-    level[variable] ^= deeper[variable]
-    state.guessed[depth] = variable
-    state.counters[GUESSES] += 1
+def _guess(state: State) -> bool:
+    """Open a level, unless all is settled. A listing settles the shown variables before it guesses any other."""
+    counters = state.counters[0]
+    variable = _most_active(state, state.guessable[: state.shown]) if _is_listing(state) else -1
+    if variable < 0:
+        variable = _most_active(state, state.guessable)
+    if variable < 0:
+        return False
+    counters.guesses += 1
+    counters.steps += len(state.guessable) >> 6
+    counters.level += 1
+    state.level_at[counters.level] = counters.changes
+    values = state.masks[variable] & state.preferred[variable] or state.masks[variable]
+    return narrow(state, variable, values & -values, GUESS, 0, 0)
 
 
 @inline
-def _blame(network: Network, state: State, constraint: int, variable: int) -> None:
-    blame = state.blame
-    if variable >= 0:
-        blame[variable] += blame[-1]
-    if constraint >= 0:
-        for at in range(network.scope_at[constraint], network.scope_at[constraint + 1]):
-            blame[network.scopes[at]] += blame[-1]
-    blame[-1] *= _BLAME_GROWTH
-    if blame[-1] > 1e100:
-        for each in range(len(blame)):
-            blame[each] *= 1e-100
+def _record(state: State) -> None:
+    """Keep the solution, and see to it that the search goes on to another."""
+    counters, was_listing = state.counters[0], _is_listing(state)
+    for cell in range(len(state.cells)):
+        state.solutions[counters.found % ROOM, cell] = state.codes[cell, lowest_bit(state.masks[state.cells[cell]])]
+    counters.found += 1
+    if state.objective >= 0:
+        _demand_better(state)
+    elif was_listing:
+        while counters.level and not _is_shown(state, state.trail[state.level_at[counters.level]].variable):
+            back_to(state, counters.level - 1)
+        _turn_back(state)
+    else:
+        _block(state)
+
+
+@inline
+def _is_shown(state: State, variable: int) -> bool:
+    for shown in state.guessable[: state.shown]:  # noqa: SIM110 (a kernel has no generators)
+        if shown == variable:
+            return True
+    return False
+
+
+@inline
+def _turn_back(state: State) -> None:
+    """All that lies under the last guess is done, so its opposite holds. No jump or restart may go below that."""
+    counters = state.counters[0]
+    counters.finished = counters.level == 0
+    if not counters.finished:
+        guess = state.trail[state.level_at[counters.level]]
+        counters.floor = counters.level - 1
+        back_to(state, counters.floor)
+        narrow(state, guess.variable, guess.removed, GUESS, 0, 0)
+
+
+@inline
+def _block(state: State) -> None:
+    """Add the clause that some shown variable has another value, and start again."""
+    counters, number = state.counters[0], new_clause(state, 0, FOR_EVER)
+    for variable in state.guessable[: state.shown]:
+        others = state.roots[variable] & ~state.masks[variable]
+        if others:
+            extend(state, number, variable, others)
+    back_to(state, 0)
+    possible, only = 0, state.literals[0]
+    for at in range(state.clauses[number].start, state.clauses[number].end):
+        if state.masks[state.literals[at].variable] & state.literals[at].mask:
+            possible, only = possible + 1, state.literals[at]
+    if possible > 1:
+        watch_clause(state, number)
+        return
+    counters.clauses -= 1
+    counters.finished = possible == 0
+    if possible:
+        narrow(state, only.variable, only.mask, GUESS, 0, 0)
+
+
+@inline
+def _demand_better(state: State) -> None:
+    objective, total = state.constraints[state.objective], 0
+    data = state.data[objective.data :]
+    for place, variable in enumerate(state.scopes[objective.start : objective.end]):
+        total += data[WEIGHT + 2 * place] * lowest_bit(state.masks[variable])
+    data[LOW] = total + 1
+    back_to(state, 0)
+    wake(state, state.objective, -1)

@@ -76,7 +76,7 @@ def checked(monkeypatch):
     def run(*answers, puzzle=GRID, **choices):
         calls, options = [], Options(**{"cross_check": True} | choices)
 
-        def solve_one(puzzle, plan, options):
+        def solve_one(puzzle, plan, options, usage=None):
             calls.append((plan, options))
             if (answer := answers[len(calls) - 1]) is KeyboardInterrupt:
                 raise answer

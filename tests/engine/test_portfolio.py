@@ -24,7 +24,7 @@ def race(*rounds, jobs=2, **scripts):
     options, ran = Options(jobs=jobs), []
     attempts = Attempts(Ledger(GRID, options.plan(GRID)), options, Usage())
 
-    def run(plan, question, effort, seconds, lanes, watch):
+    def run(plan, question, effort, is_due, lanes, watch):
         ran.append(plan.backend.name)
         scripts[plan.backend.name](partial(watch, plan))
 

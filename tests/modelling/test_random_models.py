@@ -10,6 +10,7 @@ from gridproof.puzzles.kinds import from_stored, to_stored
 from gridproof.puzzles.puzzle import as_puzzle
 
 PAIRS = [
+    ("propagate", None, 300),
     ("cadical195", "model", 200),
     ("cadical195", "model:chains", 40),
     ("glucose4", "model:totals", 40),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from gridproof.errors import GaveUp
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.solvers.propagate import STEPS_A_SECOND
-from gridproof.solvers.propagate.model import Model
+from gridproof.solvers.propagate.network import Network
 from gridproof.solvers.propagate.search import Search
 
 from .chance import Chance
@@ -18,8 +18,8 @@ class Solver:
     """It knows an empty grid's rules."""
 
     def __init__(self, empty: Sudoku) -> None:
-        self._model = Model(empty)
-        self._search = Search(self._model, seed=0)
+        self._side, self._network = empty.side, Network(empty.flat_model())
+        self._search = Search(self._network, seed=0)
 
     def random_grid(self, chance: Chance, *, interchangeable: bool) -> bytes | None:
         """Cell by cell, the first digit of a shuffle with which the grid can be finished.
@@ -27,13 +27,13 @@ class Solver:
         If the digits are interchangeable, a grid exists only if one starts with them in order. Without that, rules
         that no grid obeys would be refuted once for each order of the digits.
         """
-        masks = list(self._model.masks)
-        first_row = [1 << digit for digit in range(1, self._model.side + 1)] if interchangeable else []
+        masks = list(self._network.masks)
+        first_row = [1 << digit for digit in range(1, self._side + 1)] if interchangeable else []
         if (witness := self._solution(first_row + masks[len(first_row) :])) is None:
             return None
-        for cell in range(self._model.cells):
-            for digit in chance.shuffled(range(1, self._model.side + 1)):
-                masks[cell] = self._model.masks[cell] & 1 << digit
+        for cell in range(self._side**2):
+            for digit in chance.shuffled(range(1, self._side + 1)):
+                masks[cell] = self._network.masks[cell] & 1 << digit
                 if finished := witness if witness[cell] == digit else self._solution(masks):
                     witness = finished
                     break
@@ -42,7 +42,7 @@ class Solver:
     def settles(self, solution: bytes, givens: Iterable[int], cells: Iterable[int]) -> bool:
         """Whether, with the solution's digits in `givens`, every solution agrees with it in `cells`."""
         self._search.prefer(solution)
-        masks = list(self._model.masks)
+        masks = list(self._network.masks)
         for cell in givens:
             masks[cell] = 1 << solution[cell]
         for cell in cells:

@@ -1,0 +1,138 @@
+"""From a conflict to a clause that rules out its cause.
+
+The *nogood* has, for each variable, some values that it has lost: those cannot all be lost together. Each loss since
+the last guess is replaced by its reason, until such losses are left in only one variable.
+"""
+
+from gridproof.kernels.kernel import inline
+
+from .clauses import FOR_EVER, extend, new_clause, watch_literal
+from .explaining import explain, explain_quickly
+from .state import CLAUSE, GUESS, State, back_to, narrow, undo_last
+
+#: Each conflict adds so much more to its variables' activity than the one before.
+_GROWTH = 1.02
+
+
+@inline
+def learn(state: State) -> bool:
+    """Go back to where the new clause has something to say, and say it. False if the conflict needs no open guess."""
+    counters = state.counters[0]
+    last = _resolve(state)
+    if last >= 0:
+        _assert_clause(state, last)
+    for variable in state.noted[: counters.noted]:
+        state.nogood[variable], state.is_noted[variable] = 0, False
+        state.activity[variable] += counters.bump
+    counters.noted = 0
+    counters.bump *= _GROWTH
+    if counters.bump > 1e100:
+        for variable in range(len(state.activity)):
+            state.activity[variable] *= 1e-100
+        counters.bump *= 1e-100
+    return last >= 0
+
+
+@inline
+def _note(state: State, variable: int, values: int) -> int:
+    """Add to the nogood. The result is 1 if that gives the variable its first loss among those in `marks`."""
+    counters, before = state.counters[0], state.nogood[variable]
+    values &= state.roots[variable]
+    state.noted[counters.noted] = variable
+    counters.noted += values != 0 and not state.is_noted[variable]
+    state.is_noted[variable] |= values != 0
+    state.nogood[variable] = before | values
+    return int((before & state.marks[variable] == 0) & (values & state.marks[variable] != 0))
+
+
+@inline
+def _resolve(state: State) -> int:
+    """The one variable that is left with recent losses, or -1. Meanwhile `marks` has each variable's recent losses."""
+    counters, nogood, recent = state.counters[0], state.nogood, state.marks
+    change = state.trail[counters.changes]
+    _note(state, change.variable, change.kept)
+    values, unresolved = change.removed, 0
+    while True:
+        if change.reason == CLAUSE and state.clauses[change.source].life != FOR_EVER:
+            state.clauses[change.source].life = _life(state.clauses[change.source].glue)
+        for at in range(explain(state, change, values)):
+            unresolved += _note(state, state.because[at].variable, state.because[at].mask)
+        while unresolved == 0:  # at first, and again if the conflict turns out to be older than the last guess
+            if counters.level == counters.floor:
+                return -1
+            unresolved = _mark_recent(state)
+            if unresolved == 0:
+                recent[:] = 0
+                back_to(state, counters.level - 1)
+        values = 0
+        while values == 0:
+            undo_last(state)
+            change = state.trail[counters.changes]
+            values = nogood[change.variable] & change.removed
+            recent[change.variable] &= ~change.removed
+        if unresolved == 1:
+            recent[:] = 0
+            return int(change.variable)
+        nogood[change.variable] &= change.kept
+        unresolved -= nogood[change.variable] & recent[change.variable] == 0
+
+
+@inline
+def _mark_recent(state: State) -> int:
+    """The number of variables whose losses in the nogood are not all older than the last guess."""
+    counters, count = state.counters[0], 0
+    for at in range(state.level_at[counters.level], counters.changes):
+        state.marks[state.trail[at].variable] |= state.trail[at].removed
+    for variable in state.noted[: counters.noted]:
+        count += state.nogood[variable] & state.marks[variable] != 0
+    return count
+
+
+@inline
+def _life(glue: int) -> int:
+    """For how many rounds of forgetting a clause may go unused. Its glue is the number of levels that it spans."""
+    return 8 if glue <= 2 else 3 if glue <= 5 else 2
+
+
+@inline
+def _shorten(state: State, last: int) -> tuple[int, int, int]:
+    """Drop the losses that follow from earlier ones in the nogood, in one pass along the trail.
+
+    The result is the glue, and the level and place on the trail of the latest loss outside the last variable.
+    """
+    nogood, unimplied = state.nogood, state.marks
+    glue, latest_level, latest = 1, 0, -1
+    for level in range(1, state.counters[0].level):
+        for at in range(state.level_at[level], state.level_at[level + 1]):
+            change = state.trail[at]
+            doubt = change.reason == GUESS
+            for each in range(0 if doubt else explain_quickly(state, change)):
+                doubt |= unimplied[state.because[each].variable] & state.because[each].mask != 0
+            if not doubt:
+                nogood[change.variable] &= ~change.removed
+                continue
+            unimplied[change.variable] |= change.removed & ~nogood[change.variable]
+            if change.removed & nogood[change.variable] and change.variable != last:
+                glue += level != latest_level
+                latest_level, latest = level, at
+    unimplied[:] = 0
+    return glue, latest_level, latest
+
+
+@inline
+def _assert_clause(state: State, last: int) -> None:
+    counters = state.counters[0]
+    glue, level, latest = _shorten(state, last)
+    forced, reason, number = state.nogood[last], GUESS, 0
+    if latest >= 0:
+        reason, number = CLAUSE, new_clause(state, glue, _life(glue))
+        for variable in state.noted[: counters.noted]:
+            if state.nogood[variable]:
+                extend(state, number, variable, state.nogood[variable])
+        change = state.trail[latest]
+        second = state.nogood[change.variable]
+        watch_literal(state, 2 * number + 1, change.variable, second, second & change.removed)
+    back_to(state, max(level, counters.floor))
+    if latest >= 0:
+        watch_literal(state, 2 * number, last, forced, forced & state.masks[last])
+    narrow(state, last, forced, reason, number, 0)

@@ -1,0 +1,93 @@
+"""Values as the bits of a mask, and relations between variables in those terms."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import accumulate, chain, product
+
+from gridproof.modelling.flat import Layers, layers_of_rows
+from gridproof.models.presolve import sets_summing_to
+
+from . import MOST_VALUES
+
+Domain = tuple[int, ...]
+Rows = frozenset[tuple[int, ...]]
+
+
+def bits(positions: Iterable[int]) -> int:
+    return sum(1 << position for position in positions)
+
+
+@lru_cache(maxsize=4096)
+def members(mask: int) -> tuple[int, ...]:
+    found = []
+    while mask:
+        found.append((mask & -mask).bit_length() - 1)
+        mask &= mask - 1
+    return tuple(found)
+
+
+def origin(domain: Domain) -> int | None:
+    """The value that bit 0 stands for. None if the values lie so far apart that their bits only give their order."""
+    if domain[0] >= 0 and domain[-1] < MOST_VALUES:
+        return 0
+    return domain[0] if domain[-1] - domain[0] < MOST_VALUES else None
+
+
+@lru_cache(maxsize=1024)
+def positions(domain: Domain) -> dict[int, int]:
+    first = origin(domain)
+    return {value: rank if first is None else value - first for rank, value in enumerate(domain)}
+
+
+def mask_of(values: Iterable[int], domain: Domain) -> int:
+    position = positions(domain)
+    return bits(position[value] for value in values if value in position)
+
+
+@lru_cache(maxsize=4096)
+def sets_with_sum(total: int, size: int, available: int) -> tuple[int, ...]:
+    return tuple(map(bits, sets_summing_to(total, size, members(available))))
+
+
+@lru_cache(maxsize=1024)
+def rows_between(weights: tuple[int, ...], low: int, high: int, domains: tuple[Domain, ...]) -> Rows:
+    return frozenset(row for row in product(*domains) if low <= sum(map(int.__mul__, weights, row)) <= high)
+
+
+@lru_cache(maxsize=1024)
+def pair_clauses(rows: Rows, first: Domain, second: Domain, differ: bool) -> list[tuple[int, int]]:
+    """Pairs of masks, one of which must hold. They rule out a value as soon as it has no partner."""
+
+    def one_way(pairs: Iterable[tuple[int, ...]], own: Domain, other: Domain) -> set[tuple[int, int]]:
+        partners = dict.fromkeys(own, 0)
+        for value, partner in pairs:
+            if value in partners and not (differ and value == partner):
+                partners[value] |= mask_of([partner], other)
+        return {
+            (mask_of((value for value in own if partners[value] & ~some), own), some)
+            for some in partners.values()
+            if some != mask_of(other, other)
+        }
+
+    backwards = one_way((row[::-1] for row in rows), second, first)
+    return sorted(one_way(rows, first, second) | {clause[::-1] for clause in backwards})
+
+
+@lru_cache(maxsize=256)
+def table_diagram(rows: Rows, domains: tuple[Domain, ...]) -> tuple[int, ...]:
+    return diagram(layers_of_rows(rows, len(domains)), domains)
+
+
+@lru_cache(maxsize=256)
+def diagram(layers: Layers, domains: tuple[Domain, ...]) -> tuple[int, ...]:
+    """An automaton as `filters.diagram` reads it, or nothing if it has no path."""
+    nodes: dict[tuple[int, int], int] = {}
+    edges = []
+    for depth, (moves, domain) in enumerate(zip(layers, domains)):
+        values = defaultdict[tuple[int, int], list[int]](list)
+        for state, value, following in moves:
+            start = nodes.setdefault((depth, state), len(nodes))
+            values[start, nodes.setdefault((depth + 1, following), len(nodes))].append(value)
+        edges.append([word for (start, end), some in values.items() for word in (start, mask_of(some, domain), end)])
+    return (len(nodes), *accumulate(map(len, edges), initial=len(layers) + 2), *chain(*edges)) if all(edges) else ()

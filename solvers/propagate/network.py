@@ -1,0 +1,313 @@
+"""A flat model in the solver's terms: masks, clauses over masks, and constraints in the form that filters read."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import combinations, pairwise
+from operator import or_
+from typing import NamedTuple, assert_never
+
+from gridproof.modelling.flat import (
+    Automaton,
+    DigitSet,
+    Distinct,
+    FlatConstraint,
+    FlatModel,
+    Linear,
+    Objective,
+    Table,
+    When,
+)
+from gridproof.models.implied import implied_sums
+from gridproof.models.presolve import reach
+
+from . import MOST_VALUES
+from .masks import (
+    Domain,
+    Rows,
+    bits,
+    diagram,
+    mask_of,
+    members,
+    origin,
+    pair_clauses,
+    rows_between,
+    sets_with_sum,
+    table_diagram,
+)
+
+#: A house holds each of its values once. A cage holds one of some sets; it is only `SETS` while it has a condition.
+HOUSE, CAGE, SETS, SUM, DIAGRAM = range(5)
+#: With more values than this, a sum has too many sets of them to list.
+_MOST_VALUES_IN_SETS = 16
+_OFF, _ON = 0b01, 0b10
+
+#: A variable, and the mask of the values for which the literal holds.
+Literal = tuple[int, int]
+Conditions = Sequence[Literal]
+
+
+class Constraint(NamedTuple):
+    """It binds only where its `guard` holds."""
+
+    kind: int
+    scope: Sequence[int]
+    data: Sequence[int]
+    guard: Literal
+
+
+class Network:
+    """The model's variables keep their numbers. Those that the solver adds come after them, from `always` on.
+
+    With an objective, the solutions have the `target` if there is one. If not, constraint `objective` bounds it.
+    """
+
+    def __init__(self, model: FlatModel, target: int | None = None) -> None:
+        self.model, self._domains = model, list(model.domains)
+        mask_of_all = {domain: mask_of(domain, domain) for domain in set(model.domains)}
+        self.masks = [mask_of_all[domain] for domain in model.domains]
+        #: A variable with one value. To rule that out is to fail.
+        self.always = self._variable(1)
+        self.clauses: list[Sequence[Literal]] = []
+        self.constraints: list[Constraint] = []
+        #: For a variable, a bit for each that must differ from it, and for the choice of set of each cage around it.
+        self.sees = defaultdict[int, int](int)
+        #: For each cage's choice of set, those sets.
+        self.sets_of: dict[int, Sequence[int]] = {}
+        self.objective: int | None = None
+        self._groups: dict[int, None] = {}
+        self._guards: dict[tuple[Literal, ...], Literal] = {}
+        self._cages: set[tuple[int, tuple[int, ...]]] = set()
+
+        stated = [*model.constraints, *model.implied]
+        if model.objective and target is not None:
+            stated.append(model.objective.between(target, target))
+        for constraint in sorted(stated, key=_stage):
+            self._state(constraint)
+        for implied in implied_sums(model):
+            self._linear(implied, ())
+        if model.objective and target is None:
+            self._bound(model.objective)
+
+    def _variable(self, values: int) -> int:
+        self._domains.append(tuple(range(values)))
+        self.masks.append((1 << values) - 1)
+        return len(self.masks) - 1
+
+    def _domains_of(self, variables: Iterable[int]) -> tuple[Domain, ...]:
+        return tuple([self._domains[variable] for variable in variables])
+
+    def _among(self, variable: int, values: Iterable[int]) -> Literal:
+        return variable, mask_of(values, self._domains[variable])
+
+    def _available(self, variables: Iterable[int]) -> int:
+        return reduce(or_, [self.masks[variable] for variable in variables], 0)
+
+    def _state(self, constraint: FlatConstraint) -> None:
+        if (when := self._undecided(constraint.when)) is None:
+            return
+        match constraint:
+            case Distinct(variables):
+                self._distinct(variables, when)
+            case DigitSet(variables, sets):
+                self._distinct(variables, when)
+                self._digit_set(variables, sets, when)
+            case Linear():
+                self._linear(constraint, when)
+            case Table(variables, rows):
+                self._table(variables, rows, when)
+            case Automaton(variables, layers):
+                self._diagram(variables, diagram(layers, self._domains_of(variables)), when)
+            case _:
+                assert_never(constraint)
+
+    # Conditions and clauses
+
+    def _undecided(self, when: When) -> Conditions | None:
+        """The conditions that may fail. None if one of them must."""
+        literals = [self._among(*condition) for condition in when]
+        if not all(mask & self.masks[variable] for variable, mask in literals):
+            return None
+        return [(variable, mask) for variable, mask in literals if self.masks[variable] & ~mask]
+
+    def _clause(self, literals: Iterable[Literal], when: Conditions = ()) -> None:
+        """One of the literals holds."""
+        merged: dict[int, int] = {}
+        for variable, mask in (*literals, *[(variable, ~mask) for variable, mask in when]):
+            if possible := mask & self.masks[variable]:
+                merged[variable] = possible = merged.get(variable, 0) | possible
+                if possible == self.masks[variable]:
+                    return
+        if len(merged) > 1:
+            self.clauses.append(list(merged.items()))
+        else:
+            variable, mask = merged.popitem() if merged else (self.always, 0)
+            self.masks[variable] = mask
+
+    def _guard(self, when: Conditions, scope: Sequence[int]) -> Literal:
+        """One literal, on no variable of the scope, that holds just if all the conditions do."""
+        if not when:
+            return self.always, 1
+        if len(when) == 1 and when[0][0] not in scope:
+            return when[0]
+        if (conditions := tuple(when)) not in self._guards:
+            guard = self._guards[conditions] = self._variable(2), _ON
+            self._clause([guard], when)
+            for condition in when:
+                self._clause([condition], [guard])
+        return self._guards[conditions]
+
+    def _add(self, kind: int, scope: Sequence[int], data: Sequence[int], when: Conditions) -> None:
+        self.constraints.append(Constraint(kind, scope, data, self._guard(when, scope)))
+
+    # Tables and automata
+
+    def _table(self, variables: Sequence[int], rows: Rows, when: Conditions) -> None:
+        if len(variables) == 1:
+            self._clause([self._among(variables[0], (value for (value,) in rows))], when)
+        elif len(variables) == 2:
+            first, second = variables
+            differ = bool(self.sees[first] >> second & 1)
+            for one, other in pair_clauses(rows, self._domains[first], self._domains[second], differ):
+                self._clause([(first, one), (second, other)], when)
+        else:
+            self._diagram(variables, table_diagram(rows, self._domains_of(variables)), when)
+
+    def _diagram(self, variables: Sequence[int], data: Sequence[int], when: Conditions) -> None:
+        if data:
+            self._add(DIAGRAM, variables, data, when)
+        else:
+            self._clause([], when)
+
+    # Variables that differ
+
+    def _shared_origin(self, variables: Iterable[int]) -> int | None:
+        """None unless a bit stands for the same value in all of the variables."""
+        origins = set(map(origin, set(self._domains_of(variables))))
+        return origins.pop() if len(origins) == 1 else None
+
+    def _distinct(self, variables: Sequence[int], when: Conditions) -> None:
+        if when or self._shared_origin(variables) is None:
+            for first, second in combinations(variables, 2):
+                for value in set(self._domains[first]).intersection(self._domains[second]):
+                    self._clause([], [self._among(first, [value]), self._among(second, [value]), *when])
+        elif (group := bits(variables)) not in self._groups:
+            self._groups[group] = None
+            for variable in variables:
+                self.sees[variable] |= group ^ 1 << variable
+            values = self._available(variables)
+            if values.bit_count() < len(variables):
+                self._clause([])
+            elif values.bit_count() == len(variables):
+                self._add(HOUSE, variables, [values], ())
+
+    def _digit_set(self, variables: Sequence[int], sets: Sequence[frozenset[int]], when: Conditions) -> None:
+        if len(sets) <= MOST_VALUES and self._shared_origin(variables) is not None:
+            values = tuple(sorted(set().union(*self._domains_of(variables))))
+            self._cage(variables, tuple(mask_of(each, values) for each in sets if each.issubset(values)), when)
+            return
+        chosen = [(self._variable(2), _ON) for _ in sets]
+        self._clause(chosen, when)
+        for is_chosen, each in zip(chosen, sets):
+            for variable in variables:
+                self._clause([self._among(variable, each)], [is_chosen])
+
+    def _cage(self, cells: Sequence[int], sets: tuple[int, ...], when: Conditions) -> None:
+        group = bits(cells)
+        is_house = group in self._groups and sets == (self._available(cells),)
+        if not sets:
+            self._clause([], when)
+        elif when:
+            self._add(SETS, (*cells, self._variable(len(sets))), sets, when)
+        elif (group, sets) not in self._cages and not is_house:
+            self._cages.add((group, sets))
+            choice = self._variable(len(sets))
+            self.sets_of[choice] = sets
+            for cell in cells:
+                self.sees[cell] |= 1 << choice
+            self._add(CAGE, (*cells, choice), sets, ())
+
+    def _cliques(self, variables: int) -> Iterator[tuple[int, ...]]:
+        """Split the variables into a few groups, in each of which all must differ."""
+        while variables:
+            clique = variables
+            if any(variables & ~self.sees[each] != 1 << each for each in members(variables)):
+                shares = map(variables.__and__, self._groups)
+                clique = max(shares, key=int.bit_count, default=0) or variables & -variables
+                for each in members(variables & ~clique):
+                    if clique & ~self.sees[each] == 0:
+                        clique |= 1 << each
+            variables &= ~clique
+            yield members(clique)
+
+    # Sums
+
+    def _linear(self, total: Linear, when: Conditions) -> None:
+        variables, weights, low, high, _ = total
+        if not variables:
+            if not low <= 0 <= high:
+                self._clause([], when)
+        elif (sets := self._as_sets(total, when)) is not None:
+            self._cage(variables, sets, when)
+        elif len(variables) <= 2:
+            self._table(variables, rows_between(weights, low, high, self._domains_of(variables)), when)
+        else:
+            self._sum(total, when)
+
+    def _as_sets(self, total: Linear, when: Conditions) -> tuple[int, ...] | None:
+        """The sets of values that make a plain sum of variables that differ, if it is one and they are few."""
+        variables, weights, low, high, _ = total
+        if low != high or len(variables) < 2 or set(weights) not in ({1}, {-1}):
+            return None
+        group, available = bits(variables), self._available(variables)
+        if any(group & ~self.sees[each] != 1 << each for each in variables):
+            return None
+        for variable, mask in when:
+            if mask.bit_count() == 1 and group & ~self.sees[variable] == 0:
+                available &= ~mask
+        first = origin(self._domains[variables[0]])
+        if first is None or available.bit_count() > _MOST_VALUES_IN_SETS:
+            return None
+        sets = sets_with_sum(low * weights[0] - first * len(variables), len(variables), available)
+        return sets if len(sets) <= MOST_VALUES else None
+
+    def _sum(self, total: Linear, when: Conditions) -> None:
+        """See `sums` for the form. The filter adds up positions of bits, so the rest goes into the bounds."""
+        variables, weights, low, high, _ = total
+        least, most = reach(weights, self._domains_of(variables))
+        constant, by_weight = 0, defaultdict[int, int](int)
+        for variable, weight in zip(variables, weights):
+            domain = self._domains[variable]
+            first = origin(domain) if len(domain) > 1 else None
+            constant += weight * (domain[0] if first is None else first)
+            if first is not None:
+                by_weight[weight] |= 1 << variable
+                continue
+            for rank, (lower, higher) in enumerate(pairwise(domain), 1):
+                by_weight[weight * (higher - lower)] |= 1 << self._indicator((variable, -1 << rank))
+        scope: list[int] = []
+        data = [min(max(low, least), most + 1) - constant, max(min(high, most), least - 1) - constant]
+        for weight, terms in by_weight.items():
+            for clique in self._cliques(terms):
+                scope += clique
+                data += [weight, len(scope)] * len(clique)
+        self._add(SUM, scope, data, when)
+
+    def _indicator(self, literal: Literal) -> int:
+        """A variable that is 1 where the literal holds, and 0 elsewhere."""
+        indicator = self._variable(2)
+        self._clause([(indicator, _ON)], [literal])
+        self._clause([(indicator, _OFF), literal])
+        return indicator
+
+    def _bound(self, objective: Objective) -> None:
+        variables, weights, _ = objective
+        self._sum(Linear(variables, weights, *reach(weights, self._domains_of(variables))), ())
+        self.objective = len(self.constraints) - 1
+
+
+def _stage(constraint: FlatConstraint) -> int:
+    """What single variables are allowed comes first, and then which variables differ: the rest can use both."""
+    if constraint.when:
+        return 2
+    return 1 if isinstance(constraint, Distinct | DigitSet) else 0 if len(constraint.variables) == 1 else 2
