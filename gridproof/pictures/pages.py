@@ -25,11 +25,6 @@ class Panel(NamedTuple):
     sketch: Sketch
     caption: str = ""
 
-    @property
-    def shape(self) -> tuple[float, float]:
-        sketch = self.sketch
-        return sketch.rows + 2 * sketch.margin + sketch.footer, sketch.columns + 2 * sketch.margin
-
 
 class Slot(NamedTuple):
     left: float

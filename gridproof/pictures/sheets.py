@@ -21,7 +21,7 @@ _GAP = (nan, nan)
 @style.context("default")
 def write_sheet(file: IO[bytes], panels: Sequence[Panel], form: str, dots_per_inch: int) -> None:
     """All panels in one picture that is just large enough. Lengths are in points."""
-    rows, columns = map(max, zip(*(panel.shape for panel in panels)))
+    rows, columns = map(max, zip(*(panel.sketch.extent for panel in panels)))
     longest = max(rows, columns)
     # Cells shrink to fit a page, though no further than 3 points until the picture would be huge.
     cell = max(min(32, 560 / longest), min(3, 2000 / longest)) * (1 if len(panels) == 1 else 0.8)
@@ -49,7 +49,7 @@ def write_booklet(file: IO[bytes], heading: str, panels: Sequence[Panel], soluti
 def _pages(heading: str, panels: Sequence[Panel], solutions: Sequence[Panel]) -> Iterator[Figure]:
     """Pages of A4, laid out as a book's are."""
     paper, numbers = Paper(*PAPERS["a4"]), count(1)
-    longest = max(max(panel.shape) for panel in panels)
+    longest = max(max(panel.sketch.extent) for panel in panels)
     for title, section, solved in ((heading, panels, False), ("Solutions", solutions, True)):
         per_page = paper.fullest(list(ARRANGEMENTS) if solved else (6, 4, 2, 1), longest, solved=solved)
         for start, page in zip(range(0, len(section), per_page), numbers):
@@ -62,7 +62,7 @@ def _pages(heading: str, panels: Sequence[Panel], solutions: Sequence[Panel]) ->
 
 
 def _place(figure: Figure, panel: Panel, slot: Slot) -> None:
-    (rows, columns), (page_width, page_height) = panel.shape, figure.get_size_inches() * 72
+    (rows, columns), (page_width, page_height) = panel.sketch.extent, figure.get_size_inches() * 72
     cell = min(slot.width / columns, (slot.height - CAPTION) / rows)
     x, y = slot.left / page_width, (slot.top - CAPTION) / page_height
     axes = figure.add_axes((x, y - rows * cell / page_height, columns * cell / page_width, rows * cell / page_height))
@@ -72,7 +72,7 @@ def _place(figure: Figure, panel: Panel, slot: Slot) -> None:
 
 def _draw(axes: Axes, sketch: Sketch, cell: float) -> None:
     """`cell` is the side of a cell in points."""
-    for order, shape in enumerate(sketch.shapes):
+    for order, shape in enumerate(sketch.drawn()):
         layer = {"zorder": order, "clip_on": False}
         match shape:
             case Lines(paths, colour, width, dashed, square) if paths and width * cell >= _THINNEST:
@@ -90,6 +90,6 @@ def _draw(axes: Axes, sketch: Sketch, cell: float) -> None:
                 font = {"size": size * cell, "color": colour, "weight": "bold" if bold else "normal"}
                 place = {"ha": align, "va": "center_baseline"}
                 axes.text(across, down, sketch.spelt(text), parse_math=False, **font, **place, **layer)  # type: ignore[arg-type]
-    right, bottom = sketch.columns + sketch.margin, sketch.rows + sketch.margin + sketch.footer
+    bottom, right = (length - sketch.margin for length in sketch.extent)
     axes.set(xlim=(-sketch.margin, right), ylim=(bottom, -sketch.margin))
     axes.set_axis_off()

@@ -36,7 +36,7 @@ def draw(canvas: Any, sketch: Sketch, left: float, top: float, cell: float) -> N
     """`left` and `top` are the corner of the grid itself, and `cell` the side of a cell, all in points."""
     canvas.saveState()
     canvas.transform(cell, 0, 0, cell, left, top)  # from here lengths are in cells, and y is below zero
-    for shape in sketch.shapes:
+    for shape in sketch.drawn():
         match shape:
             case Lines(paths, colour, width, dashed, square) if paths:
                 canvas.setStrokeColor(_colour(colour))

@@ -4,13 +4,15 @@ Lengths are in cells. A point is (x, y), from the top left corner of the grid. L
 """
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Point = tuple[float, float]
 
 INK, BLUE, ORANGE, GREY, PALE, WHITE = "#1a1a1a", "#1f5fa8", "#d9711a", "#6b6b6b", "#d6d6d6", "#ffffff"
+#: The words under a grid: their size, the step from line to line, and how many letters fit in a cell's width.
+_WORD_SIZE, _LEADING, LETTERS_IN_A_CELL = 0.27, 0.36, 7
 
 
 class Lines(NamedTuple):
@@ -50,9 +52,25 @@ class Text(NamedTuple):
 Shape = Lines | Polygons | Circle | Text
 
 
+class Spot(NamedTuple):
+    """The square in which a cell is drawn."""
+
+    left: float
+    top: float
+    side: float
+
+    def at(self, right: float, down: float) -> Point:
+        """A point within it, by shares of its side."""
+        return self.left + right * self.side, self.top + down * self.side
+
+    @property
+    def centre(self) -> Point:
+        return self.at(0.5, 0.5)
+
+
 @dataclass
 class Sketch:
-    """`margin` is the room that clues outside the grid need on each side, and `footer` that for words below it."""
+    """`margin` is the room that clues outside the grid need on each side, and `footer` that for shapes below it."""
 
     rows: int
     columns: int
@@ -64,6 +82,30 @@ class Sketch:
     taken: dict[Hashable, int] = field(default_factory=dict)
     #: The labels of a Sudoku's rules, which are kept back to be drawn over all their other marks.
     labels: list[Shape] = field(default_factory=list)
+    #: Where the cells that come after the grid's are drawn, by their numbers.
+    extra_spots: dict[int, Spot] = field(default_factory=dict)
+    #: Lines of text under everything else.
+    words: list[str] = field(default_factory=list)
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The height and the width of all that is drawn, from the top left corner of the margin."""
+        below = self.footer + (_LEADING * len(self.words) + 0.15 if self.words else 0)
+        rights = (spot.left + spot.side for spot in self.extra_spots.values())
+        right = max(self.columns + self.margin, 0.0, *rights, *(len(line) / LETTERS_IN_A_CELL for line in self.words))
+        return self.rows + 2 * self.margin + below, self.margin + right
+
+    def drawn(self) -> Iterator[Shape]:
+        """The shapes, and then the words."""
+        yield from self.shapes
+        for number, line in enumerate(self.words, 1):
+            y = self.rows + self.margin + self.footer + _LEADING * number - 0.03
+            yield Text((0, y), line, _WORD_SIZE, INK, False, "left")
+
+    def spot(self, cell: int) -> Spot | None:
+        """None for a cell that is not drawn."""
+        row, column = divmod(cell, self.columns)
+        return Spot(column, row, 1) if row < self.rows else self.extra_spots.get(cell)
 
     def lane(self, *places: Hashable) -> int:
         """Take the lowest number that no earlier mark took at any of these places. Marks in other lanes keep apart."""

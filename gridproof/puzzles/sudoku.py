@@ -14,7 +14,7 @@ from gridproof.puzzles.puzzle import Puzzle, cell_name
 from gridproof.puzzles.sketch import BLUE, GREY, INK, Sketch
 from gridproof.puzzles.variants.layout import Grid, Layout, named
 from gridproof.puzzles.variants.origin import Origin
-from gridproof.puzzles.variants.picture import draw_extras, draw_layout
+from gridproof.puzzles.variants.picture import draw_layout, mark_places
 from gridproof.puzzles.variants.regions import RegionsLike, boxes, regions_of
 from gridproof.puzzles.variants.rule import Rule, rules_in
 from gridproof.puzzles.variants.shape import VARIANT_SIDES as VARIANT_SIDES
@@ -407,21 +407,20 @@ class Sudoku(Puzzle):
         """Givens are bold and black, found values blue, and the pencil marks of open cells small."""
         layout = self.layout
         sketch = Sketch(layout.shape.rows, layout.shape.columns, symbols=self.symbols())
-        draw_layout(sketch, layout)
-        if self.shape:
-            draw_extras(sketch, self.shape, self.cells, solution)
+        draw_layout(sketch, layout, solution)
         size, across = 0.58 if self.side <= len(SYMBOLS) else 0.45, ceil(self.side**0.5)
-        for cell, (given, value) in enumerate(zip(self.cells[: len(layout.cells)], solution)):
+        for cell, (given, value) in enumerate(zip(self.cells, solution)):
+            if not (spot := sketch.spot(cell)):
+                continue
             marks = self.allowed(cell) if self.marks else ()
             if self.origin and len(marks) == self.side:  # its setter marked only some cells
                 marks = ()
             if value or len(marks) == 1:
-                sketch.text(sketch.centre(cell), value or marks[0], size, INK if given else BLUE, bold=bool(given))
+                sketch.text(spot.centre, value or marks[0], size * spot.side, INK if given else BLUE, bold=bool(given))
                 continue
-            row, column = divmod(cell, sketch.columns)
-            for mark in marks:
-                down, right = ((place + 0.7) / (across + 0.4) for place in divmod(mark - 1, across))
-                sketch.text((column + right, row + down), mark, 1.3 * size / across, GREY)
+            # In a variant's file they are a setter's few limits, and must keep clear of the marks in the corners.
+            for mark, place in zip(marks, mark_places(marks, self.side, centred=bool(self.origin and self.rules))):
+                sketch.text(spot.at(*place), mark, 1.3 * size * spot.side / across, GREY)
         return sketch
 
 

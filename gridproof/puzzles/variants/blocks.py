@@ -33,12 +33,12 @@ class Block(Rule):
 
     def _described(self, opening: str, layout: Layout) -> str:
         """A rule inside a block is not drawn, so its sentence follows only to say what its name means."""
-        meanings = dict.fromkeys(rule.describe(layout) for rule in self._leaves() if rule.sentence)
+        meanings = dict.fromkeys(rule.describe(layout) for rule in self.leaves() if rule.sentence)
         return " ".join([f"{opening}: {self._listed()[1:-1] or 'none'}.", *meanings])
 
-    def _leaves(self) -> Iterator[Rule]:
+    def leaves(self) -> Iterator[Rule]:
         for rule in self.rules:
-            yield from rule._leaves() if isinstance(rule, Block) else [rule]
+            yield from rule.leaves() if isinstance(rule, Block) else [rule]
 
     def __repr__(self) -> str:
         return f"<{self}>"

@@ -17,6 +17,8 @@ from gridproof.modelling import (
     sum_of,
     table,
 )
+from gridproof.puzzles.sketch import GREY, Sketch
+from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellLike, Cells, CellsLike, Grid, Layout, cells_of, named
 from gridproof.puzzles.variants.rule import OnCells, Rule, clue, digits_in, repeats, require_in_grid
 from gridproof.puzzles.variants.shape import REGION_BOARD
@@ -122,7 +124,11 @@ class ChaosArrow(Rule):
     The arms are lines of cells that share their first, which counts once.
     """
 
-    sentence = "A chaos arrow's digit counts the cells along its arms, the first included, until the region changes."
+    sentence = (
+        "A chaos arrow's digit counts the cells along its arms, the first included, until the region changes. From a "
+        "cell marked CA the arms run as its small arrows point; with CA+1 there is one cell more than the digit."
+    )
+    tag = "CA"
     counter: Cell
     arms: tuple[Cells, ...]
     offset: int = 0
@@ -151,6 +157,20 @@ class ChaosArrow(Rule):
                 yield implies(length > steps, _together(grid, *step))
                 yield implies(length == steps, ~_together(grid, *step))
 
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        """Only if each arm runs straight from the counter to the edge."""
+        arms, start = [arm for arm in self.arms if len(arm) > 1], self.counter
+        rays = (
+            tuple(takewhile(layout.__contains__, (start.moved(far * down, far * right) for far in range(16))))
+            for down, right in _around(Cell(0, 0))[1:]
+        )
+        if not arms or len(set(arms).intersection(rays)) < len(arms) or sketch.lane((self.tag, start)):
+            return
+        for arm in arms:
+            shaft = [strokes.towards(*strokes.path(arm[:2]), length) for length in (0.26, 0.46)]
+            strokes.arrow(sketch, shaft, GREY, 0.035, 0.08)
+        strokes.corner_label(sketch, start, self.tag + ("+1" if self.offset else ""), 0.16, at_top=False)
+
     def __str__(self) -> str:
         arms = " and ".join(named(arm) for arm in self.arms if len(arm) > 1)
         return f"chaos arrow {self.counter}{' plus 1' if self.offset else ''} along {arms or 'nothing'}"
@@ -160,7 +180,11 @@ class ChaosArrow(Rule):
 class ChaosCount(OnCells):
     """The digit in the `counter`, plus the offset, counts those of the cells that lie in the region of the first."""
 
-    sentence = "A chaos count's digit counts those of its cells that lie in the region of the first, which is included."
+    sentence = (
+        "A chaos count's digit counts those of its cells that lie in the region of the first, which is included. A "
+        "cell marked CN counts itself and the eight around it; with CN+1 there is one cell more than the digit."
+    )
+    tag = "CN"
     may_revisit = True
     counter: Cell
     offset: int = 0
@@ -183,8 +207,19 @@ class ChaosCount(OnCells):
         first, *others = self.cells
         yield 1 + sum_of(_together(grid, first, other) for other in others) == grid[self.counter] + self.offset
 
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        is_around = sorted(self.cells) == sorted(filter(layout.__contains__, _around(self.counter)))
+        if is_around and self.cells[0] == self.counter:
+            sketch.circle(strokes.centre(self.counter), 0.4, None, GREY, 0.025)
+            strokes.corner_label(sketch, self.counter, self.tag + ("+1" if self.offset else ""), 0.16, at_top=False)
+
     def __str__(self) -> str:
         return f"chaos count {self.counter}{' plus 1' if self.offset else ''} of {named(self.cells)}"
+
+
+def _around(cell: Cell) -> list[Cell]:
+    """The cell, and then the eight that touch it."""
+    return [cell.moved(down, right) for down in (0, -1, 1) for right in (0, -1, 1)]
 
 
 def _require_region_board(layout: Layout) -> None:

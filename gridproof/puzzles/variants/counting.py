@@ -7,8 +7,10 @@ from itertools import pairwise
 
 from gridproof.errors import require
 from gridproof.modelling import Constraint, Expression, Variable, any_of, implies, sum_of
+from gridproof.puzzles.sketch import INK, Sketch
+from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellLike, CellsLike, Grid, Layout, named
-from gridproof.puzzles.variants.rule import OnCells, OnGroups, clue, flag
+from gridproof.puzzles.variants.rule import Depth, OnCells, OnGroups, clue, flag
 from gridproof.puzzles.variants.shape import REGION_BOARD
 from gridproof.puzzles.variants.variables import Variables
 
@@ -46,7 +48,9 @@ class Counts(OnCells):
 
 
 class CountingCircles(OnCells):
-    sentence = "A digit in a set of counting circles says how many of those circles hold that digit."
+    sentence = "A digit in a circle with a tag, such as CC1, says how many circles with that tag hold that digit."
+    tag = "CC"
+    depth = Depth.CELLS
     may_revisit = True
 
     def violations(self, grid: Grid) -> Iterator[str]:
@@ -59,6 +63,13 @@ class CountingCircles(OnCells):
         for digit, share in shares.items():
             yield _count(cells, digit) == share
             yield from (implies(share == 0, cell != digit) for cell in cells)
+
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        if len(set(self.cells)) == len(self.cells):  # or a picture would not show that a cell counts twice
+            number = sketch.lane(self.tag) + 1
+            for cell in self.cells:
+                sketch.circle(strokes.centre(cell), 0.4, None, INK, 0.025)
+                strokes.corner_label(sketch, cell, f"{self.tag}{number}", 0.16, at_top=False)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -112,6 +123,8 @@ class SameDigits(OnGroups):
             yield from (_count(grid.read(group), digit) == count for group in self.groups)
 
     def __str__(self) -> str:
+        if all(len(group) == 1 for group in self.groups):
+            return f"one digit throughout {named(cell for (cell,) in self.groups)}"
         return f"the same digits in {' and in '.join(map(named, self.groups))}"
 
 

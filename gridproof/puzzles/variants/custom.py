@@ -9,22 +9,13 @@ from typing import Any, ClassVar, Self
 from gridproof.errors import InputError, require
 from gridproof.modelling import Constraint, all_of, stored
 from gridproof.modelling.constraints import InTable, Row, rows_where
-from gridproof.puzzles.sketch import ORANGE, Sketch
-from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cells, CellsLike, Grid, Layout, named
-from gridproof.puzzles.variants.rule import Depth, OnCells, Rule, clue, require_digits
+from gridproof.puzzles.variants.rule import OnCells, Rule, clue, require_digits
 from gridproof.puzzles.variants.variables import Variables
 
 
-class _Own(OnCells):
-    depth = Depth.OVER_GRID
-
-    def draw(self, sketch: Sketch, layout: Layout) -> None:
-        strokes.enclose(sketch, self.cells, ORANGE)
-
-
 @dataclass(frozen=True, init=False, repr=False)
-class Predicate(_Own):
+class Predicate(OnCells):
     """The digits of the cells, passed in order, satisfy a function. `label` names the rule in messages."""
 
     holds: Callable[..., object]
@@ -52,7 +43,7 @@ class Predicate(_Own):
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class OneOf(_Own):
+class OneOf(OnCells):
     """The digits of the cells, in order, are one of the allowed rows."""
 
     allowed: tuple[Row, ...]
@@ -79,8 +70,15 @@ class OneOf(_Own):
         yield InTable(tuple(grid.read(self.cells)), self._rows)
 
     def describe(self, layout: Layout) -> str:
+        if len(self.cells) == 1:
+            return super().describe(layout)
         rows = ", ".join("-".join(map(str, row)) for row in self.allowed)
         return f"The cells {named(self.cells)} hold one of {rows}."
+
+    def __str__(self) -> str:
+        if len(self.cells) > 1:
+            return super().__str__()
+        return f"the cell {self.cells[0]} is {' or '.join(str(digit) for (digit,) in self.allowed) or 'no digit'}"
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from typing import Any
 
 from gridproof.errors import require
@@ -54,10 +54,14 @@ class Pairs(OnCells):
         return (InTable(tuple(grid.read(pair)), rows) for pair in self._pairs())
 
     def describe(self, layout: Layout) -> str:
-        listed = ", ".join(f"{a}-{b}" for a, b in self.allowed) or "none"
-        return (
-            f"Along {self}, each digit and {'every later one' if self.all_pairs else 'the next'} are one of {listed}."
-        )
+        """By the pairs that are allowed or by those that are not, whichever are fewer."""
+        allowed, every = set(self.allowed), list(product(layout.digits, repeat=2))
+        is_symmetric = allowed == {pair[::-1] for pair in allowed}
+        is_barring = len(every) / 2 < len(allowed) < len(every)
+        listed = [f"{a}-{b}" for a, b in every if ((a, b) in allowed) != is_barring and (a <= b or not is_symmetric)]
+        others, order = "every later one" if self.all_pairs else "the next", ", in either order" if is_symmetric else ""
+        choice = f"{'none' if is_barring else 'one'} of {', '.join(listed) or 'none'}"
+        return f"Along {named(self.cells)} ({self.label}), each digit and {others} are {choice}{order}."
 
     def __str__(self) -> str:
         return f"{self.label} {named(self.cells)}"

@@ -215,9 +215,15 @@ def cells_in(held: object) -> Iterator[Cell]:
     """Each cell that a rule names, in any of its attributes."""
     if isinstance(held, Cell):
         yield held
-    elif isinstance(held, Rule | tuple):
+    elif isinstance(held, Rule | tuple) and not is_table(held):
         for each in vars(held).values() if isinstance(held, Rule) else held:
             yield from cells_in(each)
+
+
+def is_table(held: object) -> bool:
+    """Whether it is rows of plain numbers, of which a rule may hold thousands."""
+    first = held[0] if isinstance(held, tuple) and held else None
+    return type(first) is tuple and all(type(each) is int for each in first)
 
 
 def require_in_grid(layout: Layout, cells: Iterable[Cell]) -> None:

@@ -42,7 +42,15 @@ def diamond(at: Point, radius: float) -> list[Point]:
 
 def is_unbroken(cells: Sequence[Cell]) -> bool:
     """Whether a line through the cells touches no others."""
-    return all(0 < dist(one, other) < 2 for one, other in pairwise(cells))
+    return all(0 < dist(one[:2], other[:2]) < 2 for one, other in pairwise(cells))
+
+
+def is_one_area(cells: Collection[Cell]) -> bool:
+    """Whether one outline goes round them all."""
+    reached = list(cells)[:1]
+    for cell in reached:
+        reached += (other for side in SIDES if (other := cell.moved(*side)) in cells and other not in reached)
+    return len(reached) == len(set(cells))
 
 
 def label(sketch: Sketch, at: Point, text: str, size: float = 0.2, edge: str | None = GREY) -> None:
@@ -54,6 +62,8 @@ def label(sketch: Sketch, at: Point, text: str, size: float = 0.2, edge: str | N
 def corner_label(sketch: Sketch, cell: Cell, text: str, size: float, *, at_top: bool, inset: float = 0.04) -> None:
     """Text in a cell's top left or bottom left corner, or beside the text that is there."""
     row, place = divmod(sketch.lane((cell, at_top)), LANES)
+    if len(text) > 2 and place < LANES - 1:
+        sketch.lane((cell, at_top))  # it runs on into the next place
     left, from_edge = cell.column - 1 + inset + 0.31 * place, inset + size * (row + 0.5)
     y = cell.row - 1 + from_edge if at_top else cell.row - from_edge
     right, top, bottom = left + 0.02 + 0.65 * size * len(text), y - size / 2, y + size / 2

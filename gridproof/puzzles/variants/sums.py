@@ -8,8 +8,9 @@ from typing import ClassVar
 
 from gridproof.errors import require
 from gridproof.modelling import Constraint, all_different, all_of, any_of, automaton, implies, sum_of, table
-from gridproof.puzzles.sketch import WHITE, Sketch
+from gridproof.puzzles.sketch import INK, WHITE, Sketch
 from gridproof.puzzles.variants import strokes
+from gridproof.puzzles.variants.areas import Cage
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
 from gridproof.puzzles.variants.lines import Line, RingedLine
 from gridproof.puzzles.variants.rule import MAX_CLUE, Depth, OnCells, OnGroups, clue, flag, repeats
@@ -219,6 +220,9 @@ class SumLine(Line):
 class Sum(OnCells):
     """The digits, each times its weight if there are any, make the total. They may repeat."""
 
+    sentence = "Digits may repeat in a sum, be it written out or drawn as a cage marked Σ with its total."
+    tag = "Σ"
+    depth = Depth.OVER_GRID
     may_revisit = True
     total: int
     weights: tuple[int, ...] | None = None
@@ -239,6 +243,13 @@ class Sum(OnCells):
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
         yield sum_of(grid[cell] * weight for cell, weight in self._terms()) == self.total
+
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        """Its total needs a cell of its own, or it could be taken for another cage's."""
+        own = [cell for cell in self.cells if layout.coverage(Sum)[cell] + layout.coverage(Cage)[cell] == 1]
+        is_plain = self.weights is None and len(set(self.cells)) == len(self.cells) and strokes.is_one_area(self.cells)
+        if own and is_plain and (inset := strokes.enclose(sketch, self.cells, INK, dashed=True)):
+            strokes.corner_label(sketch, min(own), f"{self.tag}{self.total}", 0.2, at_top=True, inset=inset - 0.04)
 
     def __str__(self) -> str:
         terms = " + ".join(str(cell) if weight == 1 else f"{weight}*{cell}" for cell, weight in self._terms())

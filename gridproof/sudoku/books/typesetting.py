@@ -1,6 +1,7 @@
 """Setting a book's pages as PDF."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import IO, NamedTuple
 
@@ -11,13 +12,15 @@ from gridproof.errors import InputError, require
 from gridproof.pictures import vector
 from gridproof.pictures.pages import ARRANGEMENTS, CAPTION, FOOT, Paper, Slot
 from gridproof.pictures.vector import BOLD, REGULAR
-from gridproof.puzzles.sketch import GREY, INK, PALE
+from gridproof.puzzles.sketch import GREY, INK, PALE, Sketch
 from gridproof.puzzles.sudoku import Sudoku
+from gridproof.puzzles.variants.lettering import cells_named, has_own_drawing
+from gridproof.puzzles.variants.picture import CUT
 from gridproof.result import plural
 
 _HOW_TO_PLAY = (
     "Fill each grid so that every row, every column and every outlined region holds each digit once. "
-    "Further rules, if there are any, stand above the grid. Each puzzle has exactly one solution."
+    "Further rules, if there are any, stand above and under the grid. Each puzzle has exactly one solution."
 )
 #: The title, its back and the contents come first.
 CONTENTS_PAGE = 3
@@ -54,11 +57,31 @@ def _sheets(entries: Sequence[Entry], paper: Paper, per_page: int | None) -> Ite
     for heading, members in (*sections, ("Solutions", numbered)):
         solved = members is numbered
         choices = list(ARRANGEMENTS) if solved else [per_page] if per_page else [4, 2, 1]
-        # A variant needs about two cells more, for its rules and its clues outside.
-        widest = max(entry.puzzle.side + (2 if entry.puzzle.is_variant else 0) for _, entry in members)
+        widest = max(_cells_across(entry, solved) for _, entry in members)
         room = paper.fullest(choices, widest, solved=solved)
         for start in range(0, len(members), room):
             yield _Sheet(heading, room, members[start : start + room], solved)
+
+
+def _cells_across(entry: Entry, solved: bool) -> float:
+    """A variant needs about two cells more, for its rules and its clues outside, or more for what stands under it."""
+    if not entry.puzzle.is_variant:
+        return entry.puzzle.side
+    sketch = _sketch_of(entry, solved)
+    height, width = sketch.extent
+    return max(sketch.rows + 2, sketch.columns + 2, width - 2 * sketch.margin, height * 2 / 3)
+
+
+def _sketch_of(entry: Entry, solved: bool) -> Sketch:
+    sketch = entry.puzzle.sketch(entry.solution if solved else entry.puzzle.givens)
+    sketch.symbols = entry.puzzle.symbols(entry.alphabet)
+    is_whole = not any(line.endswith(CUT) for line in sketch.words)
+    require(is_whole, f"{entry.place}: too many of its rules cannot be drawn")
+    if solved:
+        sketch.words = []
+    else:
+        require_printable("".join(sketch.words), entry.place)
+    return sketch
 
 
 def require_printable(text: str, what: str) -> None:
@@ -133,10 +156,7 @@ class Book:
                 self._entry(number, entry, slot, rules, CAPTION + tallest, sheet.solved)
 
     def _entry(self, number: int, entry: Entry, slot: Slot, rules: "_Rules", above: float, solved: bool) -> None:
-        puzzle = entry.puzzle
-        sketch = puzzle.sketch(entry.solution if solved else puzzle.givens)
-        sketch.symbols = puzzle.symbols(entry.alphabet)
-        require(sketch.footer <= puzzle.side, f"{entry.place}: too many of its rules cannot be drawn")
+        sketch = _sketch_of(entry, solved)
         width = _text_width(slot)
         left = slot.left + (slot.width - width) / 2
 
@@ -146,9 +166,9 @@ class Book:
             self._text(left + self._canvas.stringWidth(f"{number}  ", BOLD, 11), y, entry.remark, 7.5, GREY)
         self._link(left + width, y, f"{'puzzle' if solved else 'solution'}: page {other}", 7.5, GREY, other)
         self._paragraph(left, slot.top - CAPTION, *rules)
-        across = max(sketch.rows, sketch.columns) + 2 * sketch.margin
-        cell = min(width / across, (slot.height - above) / (across + sketch.footer))
-        indent = (width - cell * sketch.columns) / 2
+        down, across = sketch.extent
+        cell = min(width / across, (slot.height - above) / down)
+        indent = (width - cell * across) / 2 + cell * sketch.margin
         vector.draw(self._canvas, sketch, left + indent, slot.top - above - cell * sketch.margin, cell)
 
     def _heading(self, page: int, heading: str) -> Slot:
@@ -189,7 +209,7 @@ class _Rules(NamedTuple):
 
     @classmethod
     def above(cls, entry: Entry, slot: Slot, solved: bool) -> "_Rules":
-        words = "" if solved else entry.puzzle.instructions(entry.alphabet)
+        words = "" if solved else _instructions(entry)
         width = _text_width(slot)
         sized = [cls(simpleSplit(words, REGULAR, size, width) if words else [], size) for size in _RULE_SIZES]
         rules = next((each for each in sized if each.height <= _RULE_SHARE * slot.height), sized[-1])
@@ -200,6 +220,13 @@ class _Rules(NamedTuple):
     @property
     def height(self) -> float:
         return (len(self.lines) + 0.5) * self.size * _LEADING if self.lines else 0.0
+
+
+def _instructions(entry: Entry) -> str:
+    """A rule on some cells that has no general sentence is stated under the grid instead."""
+    puzzle = entry.puzzle
+    general = tuple(rule for rule in puzzle.rules if rule.sentence or not cells_named(rule) or has_own_drawing(rule))
+    return (puzzle if general == puzzle.rules else replace(puzzle, rules=general)).instructions(entry.alphabet)
 
 
 def _text_width(slot: Slot) -> float:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import ceil, hypot
 from typing import TYPE_CHECKING
 
-from gridproof.puzzles.sketch import BLUE, INK, ORANGE, WHITE, Point, Sketch
+from gridproof.puzzles.sketch import BLUE, INK, ORANGE, WHITE, Point, Sketch, square
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.sudoku.clues import value_of
 from gridproof.sudoku.hinting.position import VariantStep
@@ -18,17 +18,17 @@ _BOW_PARTS = 12
 
 def sketch_of(position: Sudoku, step: "Step | VariantStep") -> Sketch:
     """The pattern's cells are shaded. A chain runs solid and blue to what is true, dashed and orange to what is not."""
-    columns, in_grid = position.layout.shape.columns, range(len(position.layout.cells))
+    sketch = replace(position, marks=None).sketch(position.cells)
+    spots = {cell: drawn for cell in range(len(position.cells)) if (drawn := sketch.spot(cell))}
     across = ceil(position.side**0.5)
     size = 0.75 / across
 
     def spot(cell: int, digit: int) -> Point:
         down, right = ((place + 0.7) / (across + 0.4) for place in divmod(value_of(position, digit) - 1, across))
-        return cell % columns + right, cell // columns + down
+        return spots[cell].at(right, down)
 
-    sketch = replace(position, marks=None).sketch(position.cells)
     ruled, sketch.shapes = sketch.shapes, []
-    sketch.shade((cell for cell in step.cells if cell in in_grid), _CREAM)
+    sketch.polygons((square(spots[cell].centre, spots[cell].side) for cell in step.cells if cell in spots), _CREAM)
     sketch.shapes += ruled
     links = [(chain, link) for chain in step.chains for link in chain]
     for chain, link in links:
@@ -38,20 +38,20 @@ def sketch_of(position: Sudoku, step: "Step | VariantStep") -> Sketch:
     for _, link in links:
         sketch.circle(spot(link.cell, link.value), 0.6 * size, _PALE_BLUE if link.holds else _PALE_ORANGE)
     for cell, digit in step.placed:
-        if cell in in_grid:
-            sketch.circle(spot(cell, digit), 0.6 * size, _GREEN)
+        if cell in spots:
+            sketch.circle(spot(cell, digit), 0.6 * size * spots[cell].side, _GREEN)
     crossed = () if step.placed else step.struck  # what a placing strikes goes without saying
-    for struck in (each for each in crossed if each[0] in in_grid):
-        (x, y), reach = spot(*struck), 0.42 * size
-        sketch.circle((x, y), 0.6 * size, WHITE, _RED, 0.02)
+    for struck in (each for each in crossed if each[0] in spots):
+        (x, y), reach = spot(*struck), 0.42 * size * spots[struck[0]].side
+        sketch.circle((x, y), reach / 0.7, WHITE, _RED, 0.02)
         sketch.lines([[(x - reach, y + reach), (x + reach, y - reach)]], _RED, 0.02)
     concerned = {*step.cells, *(cell for cell, _ in (*step.placed, *crossed))}
-    for cell in in_grid:
+    for cell in spots:
         marks = position.allowed(cell)
         would_clutter = position.rules and len(marks) == position.side and cell not in concerned
         if not position.cells[cell] and not would_clutter:
             for value in marks:
-                sketch.text(spot(cell, position.digit(value)), value, size, INK)
+                sketch.text(spot(cell, position.digit(value)), value, size * spots[cell].side, INK)
     return sketch
 
 

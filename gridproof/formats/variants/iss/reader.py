@@ -36,7 +36,8 @@ def read_iss(text: str, ignore: Collection[str] = ()) -> Sudoku:
     notes = {key: "\n".join(lines) for key, lines in comments.items() if lines}
     ignored = ", ".join(sorted({item.type for item in _within(items)}.intersection(ignore)))
     remarks = (f"solved without {ignored}, as asked",) if ignored else ()
-    return replace(puzzle, origin=Origin(notes, None, "ruleset" in notes, remarks)) if notes or remarks else puzzle
+    origin = Origin(notes, None, "ruleset" in notes, remarks)
+    return replace(puzzle, origin=origin) if notes or remarks or puzzle.marks else puzzle
 
 
 class _Reader:
