@@ -11,7 +11,7 @@ from tampering import changed, reason, verdicts_in_process, with_claim
 
 from gridproof import Diagonals, InputError, read_sudoku, solve, solve_many, verify
 from gridproof.certificates import archive
-from gridproof.certificates.check.formula_v1 import counterexample
+from gridproof.certificates.check.formulas import counterexample
 
 BLOCKED = Diagonals(["..#..", "./...", ".....", ".....", "..\\..", ".....", "....#"])
 
@@ -98,6 +98,12 @@ def test_a_changed_claim_board_or_witness_is_refused(certify, backend):
     assert "cannot hold it" in reason(with_claim(path, proof="drat", upper_bound=None, status="feasible"))
 
 
+def test_a_bound_of_0_leaves_the_empty_layout(certify):
+    path = certify(Diagonals(["#"]))
+    assert "shows only unknown" in reason(with_claim(path, witnesses=[], status="impossible"))
+    assert "bound is malformed" in reason(with_claim(path, witnesses=[], status="impossible", upper_bound=-1))
+
+
 def test_one_chain_serves_for_both_only_on_an_empty_board(certify):
     assert "lacks the file 1/bottom-1" in reason(
         changed(certify(BLOCKED, backend="sweep"), "1/bottom-1", lambda _: None)
@@ -113,6 +119,7 @@ def test_a_changed_sudoku_claim_is_refused(certify):
     assert "nothing of this sudoku" in reason(with_claim(path, proof="counting"))
     path = certify(read_sudoku(UNIQUE))
     assert reason(with_claim(path, witnesses=[], status="impossible"))
+    assert "does not fit its bound" in reason(with_claim(path, status="solved", upper_bound=3))
     assert reason(with_claim(path, instance={"kind": "sudoku", "box": "3x3", "cells": [0] * 81, "marks": None}))
 
 

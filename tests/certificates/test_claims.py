@@ -105,6 +105,8 @@ def test_a_lower_bound_cannot_pass_for_a_whole_count(path):
     gp.solve(gp.Diagonals.empty(5), count=True, limit=1, backend="cadical195", certificate=path)
     assert "proof" in reason(with_claim(path, complete=True))
     assert "maximum is not proved" in reason(with_claim(path, status="feasible", upper_bound=17))
+    gp.solve(gp.Diagonals.empty(2, target=1), count=True, certificate=path)
+    assert "only a lower bound" in reason(with_claim(path, upper_bound=3))
 
 
 def test_a_count_too_large_to_list_says_so(cli, path, monkeypatch):
@@ -123,7 +125,9 @@ def test_candidates(cli, path, puzzle):
         assert answer[key] == verdict[key] == stored(path)[key]
 
 
-@pytest.mark.parametrize("puzzle", [OPEN, KILLER.without_rules(*KILLER.rules[:2])])
+@pytest.mark.parametrize(
+    "puzzle", [OPEN, KILLER.without_rules(*KILLER.rules[:2]), OPEN.with_rules(r.Sum("r3c1 r4c4", 5))]
+)
 def test_false_candidates_are_refused(path, puzzle):
     digits = gp.candidates(puzzle, certificate=path).digits
     assert (

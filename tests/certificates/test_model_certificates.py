@@ -143,6 +143,28 @@ def test_a_changed_model_or_bound_is_refused(tmp_path):
     assert "only what is maximised" in reason(with_claim(path, **targeted, upper_bound=3))
 
 
+def test_a_models_target_is_part_of_its_formula(tmp_path):
+    model, path = Model(), tmp_path / "c.zip"
+    model.maximise(2 * sum(model.row(3, (0, 1))))
+    for target, count in ((2, 3), (3, 0)):
+        result = gp.solve(as_puzzle(model, "the test").with_objective_target(target), count=True, certificate=path)
+        assert (result.evidence, verdicts_in_process(path)[0].claim.count) == ("certified", count)
+    instance = json.loads(zipfile.ZipFile(path).read("1/claim.json"))["instance"]
+    assert "proof" in reason(with_claim(path, instance=instance | {"target": 4}))
+
+
+def test_only_a_sudoku_has_candidates_or_is_minimal(tmp_path):
+    (model := Model()).variable([1])
+    gp.solve(model, certificate=(path := tmp_path / "c.zip"))
+    assert "only a Sudoku" in reason(with_claim(path, candidates=[[1]], complete=True))
+    assert "only a unique Sudoku" in reason(with_claim(path, minimal=True, alternatives=[]))
+
+
+def test_a_model_that_lacks_a_rule_refutes_nothing(monkeypatch):
+    monkeypatch.setattr(ModelPuzzle, "extra_rules", frozenset({"twist"}))
+    assert "lacks the rule twist" in verdicts_in_process(SAMPLES / "certificate-v3.zip")[0].reason
+
+
 def test_a_kind_without_a_model_has_no_refutation(monkeypatch):
     monkeypatch.setattr(ModelPuzzle, "flat_model", Puzzle.model)
     assert "has no model" in verdicts_in_process(SAMPLES / "certificate-v3.zip")[0].reason

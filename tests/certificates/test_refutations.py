@@ -137,6 +137,8 @@ def test_what_the_checker_asks_of_hints(each_way):
     assert not holds(ALL_FOUR, [[1], []], [[0], [4, 2, 3]]), "no conflict"
     assert not holds(ALL_FOUR, [[]], [[0, 1, 2, 3]]), "a hint that forces nothing"
     assert not holds(ALL_FOUR, [[1], []], [[0, 1], [2, 3]]), "what was false for an earlier lemma"
+    assert not holds([[1]], [[0], []], [[], [1]]), "0 is a variable like any other"
+    assert not holds([[1]], [[0, -1], []], [[], [1, 0]]), "and so it keeps a clause from forcing another"
     assert not holds(ALL_FOUR, [[1], []], [[0, 1]]), "hints that run out"
     assert not holds(ALL_FOUR, [[1], []], [[0, 1], [4, 2, 3]], [9]), "deletions that run out"
 
