@@ -126,7 +126,7 @@ def test_candidates(cli, path, puzzle):
 
 
 @pytest.mark.parametrize(
-    "puzzle", [OPEN, KILLER.without_rules(*KILLER.rules[:2]), OPEN.with_rules(r.Sum("r3c1 r4c4", 5))]
+    "puzzle", [OPEN, KILLER.without_rules(*KILLER.rules[:2]), OPEN.with_rules(r.Greater("r3c1 r4c1"))]
 )
 def test_false_candidates_are_refused(path, puzzle):
     digits = gp.candidates(puzzle, certificate=path).digits
