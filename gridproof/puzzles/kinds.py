@@ -2,35 +2,40 @@
 
 import json
 from functools import cache
-from typing import Any
+from importlib import import_module
+from typing import Any, cast
 
 from gridproof.errors import InputError, require
-from gridproof.puzzles.diagonals import Diagonals
-from gridproof.puzzles.formula import Formula
-from gridproof.puzzles.model import ModelPuzzle
 from gridproof.puzzles.puzzle import Puzzle
-from gridproof.puzzles.sudoku import Sudoku
 from gridproof.support.plugins import with_installed
 from gridproof.support.stored import require_same
 
-_BUILT_IN: dict[str, type[Puzzle]] = {each.kind: each for each in (Diagonals, Formula, ModelPuzzle, Sudoku)}
+#: Each is in the module of its name, which is loaded only for an instance of that kind.
+_BUILT_IN = {"diagonals": "Diagonals", "formula": "Formula", "model": "ModelPuzzle", "sudoku": "Sudoku"}
 
 
 @cache
 def kinds() -> dict[str, type[Puzzle]]:
-    return with_installed(_BUILT_IN, "gridproof.puzzles", _named)
+    return with_installed({name: find_kind(name) for name in _BUILT_IN}, "gridproof.puzzles", _named)
 
 
 def find_kind(name: str) -> type[Puzzle]:
-    if (kind := _BUILT_IN.get(name) or kinds().get(name)) is None:
+    if name in _BUILT_IN:
+        return cast(type[Puzzle], getattr(import_module(f"gridproof.puzzles.{name}"), _BUILT_IN[name]))
+    if (kind := kinds().get(name)) is None:
         raise InputError(f"no installed package has the kind of puzzle {name[:40]!r} in gridproof.puzzles")
     return kind
+
+
+def is_built_in(puzzle: Puzzle, kind: str) -> bool:
+    """Whether it is of that very kind. A subclass may have rules of its own."""
+    return puzzle.kind == kind and kind in _BUILT_IN and type(puzzle) is find_kind(kind)
 
 
 def to_stored(puzzle: Puzzle) -> dict[str, Any]:
     """Refuses an instance that would come back with other rules."""
     fields = {"kind": puzzle.kind, **puzzle.to_stored()}
-    if type(puzzle) not in _BUILT_IN.values():
+    if not is_built_in(puzzle, puzzle.kind):
         restored = from_stored(json.loads(json.dumps(fields)))
         lost = ", ".join(sorted(puzzle.extra_rules - restored.extra_rules))
         comparable = type(restored) is type(puzzle) and type(puzzle).__eq__ is not object.__eq__

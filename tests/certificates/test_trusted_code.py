@@ -56,4 +56,6 @@ def test_verify_loads_what_the_manual_says_and_no_solver(row, claim):
     assert {name[1] for name in loaded if name[0] == "gridproof"} <= {*layers, "support"}
     assert {name[2] for name in loaded if name[:2] == ["gridproof", "models"] and len(name) > 2} == {"cnf"}
     assert not [name for name in loaded if "make" in name or name[0] in ("pysat", "ortools")]
+    assert (["gridproof", "puzzles", "sudoku"] in loaded) == (row in (0, 6, 7, 9))
+    assert (["gridproof", "modelling"] in loaded) == (row in (7, 8, 9))
     assert (["numpy"] in loaded) == (row > 1)

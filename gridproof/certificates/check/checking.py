@@ -1,17 +1,18 @@
 """Whether a claim follows from its witnesses and its proof. Each checker is loaded only for its own kind of proof."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from gridproof.certificates.check import formulas
 from gridproof.certificates.check.claim import Claim, Proof, Refused, demand
-from gridproof.puzzles.diagonals import Diagonals
+from gridproof.puzzles.kinds import is_built_in
 from gridproof.puzzles.puzzle import Puzzle, first_fault
-from gridproof.puzzles.sudoku import Sudoku
 from gridproof.result import Status
 
 if TYPE_CHECKING:
     from gridproof.certificates.check.lrat import Lists, Refutation
+    from gridproof.puzzles.diagonals import Diagonals
+    from gridproof.puzzles.sudoku import Sudoku
 
 #: A proof's files, by name.
 Stored = Callable[[str], bytes]
@@ -38,18 +39,17 @@ def check(claim: Claim, stored: Stored, refute: Refute, threads: int) -> None:
         formula = lrat.packed(formulas.counterexample(claim).clauses)
         lrat.check(formula, refute(formula))
     elif claim.proof == Proof.RECOUNT:
-        assert isinstance(claim.puzzle, Diagonals)
-        _recount(claim, claim.puzzle, threads)
+        _recount(claim, cast("Diagonals", claim.puzzle), threads)
     elif claim.proof != Proof.WITNESS:
-        assert isinstance(claim.puzzle, Diagonals) and claim.upper_bound is not None
-        proved = _upper_bound(claim.puzzle, claim.proof, stored, threads)
+        assert claim.upper_bound is not None
+        proved = _upper_bound(cast("Diagonals", claim.puzzle), claim.proof, stored, threads)
         demand(proved <= claim.upper_bound, f"it claims at most {claim.upper_bound}, but proves at most {proved}")
 
 
 def check_witnesses(claim: Claim) -> None:
     """Refuse the claim unless it would follow from a good proof of its kind."""
     puzzle, proof, witnesses = claim.puzzle, claim.proof, claim.witnesses
-    applies = proof not in (*_BOUNDS, Proof.RECOUNT) or type(puzzle) is Diagonals
+    applies = proof not in (*_BOUNDS, Proof.RECOUNT) or is_built_in(puzzle, "diagonals")
     demand(applies, f"a {proof} proof says nothing of this {puzzle.kind} instance")
     for witness in witnesses:
         if fault := first_fault(puzzle, witness):
@@ -102,7 +102,7 @@ def trusted(claim: Claim) -> str:
     return f"{rules} and {_BOUNDS[claim.proof]}" if claim.proof in _BOUNDS else rules
 
 
-def candidates_shown(puzzle: Sudoku, witnesses: Sequence[bytes]) -> tuple[tuple[int, ...], ...]:
+def candidates_shown(puzzle: "Sudoku", witnesses: Sequence[bytes]) -> tuple[tuple[int, ...], ...]:
     values = ({witness[cell] for witness in witnesses} for cell in range(len(puzzle.cells)))
     return tuple(tuple(map(puzzle.digit, sorted(own))) for own in values)
 
@@ -118,13 +118,13 @@ def _check_count(claim: Claim) -> None:
 
 
 def _check_candidates(claim: Claim) -> None:
-    if not isinstance(claim.puzzle, Sudoku):
-        raise Refused("only a Sudoku has candidates")
+    demand(is_built_in(claim.puzzle, "sudoku"), "only a Sudoku has candidates")
     demand(claim.proof in (Proof.DRAT, Proof.CLASH), "nothing rules out other candidates")
-    demand(claim.candidates == candidates_shown(claim.puzzle, claim.witnesses), "its witnesses show other candidates")
+    shown = candidates_shown(cast("Sudoku", claim.puzzle), claim.witnesses)
+    demand(claim.candidates == shown, "its witnesses show other candidates")
 
 
-def _recount(claim: Claim, board: Diagonals, threads: int) -> None:
+def _recount(claim: Claim, board: "Diagonals", threads: int) -> None:
     from gridproof.certificates.check import layouts
 
     maximum, number = layouts.count(board, threads)
@@ -132,7 +132,7 @@ def _recount(claim: Claim, board: Diagonals, threads: int) -> None:
     demand(claim.count == number, f"it claims a count of {claim.count}, but there are {number}")
 
 
-def _upper_bound(puzzle: Diagonals, proof: Proof, stored: Stored, threads: int) -> int:
+def _upper_bound(puzzle: "Diagonals", proof: Proof, stored: Stored, threads: int) -> int:
     if proof == Proof.THEOREM:
         from gridproof.certificates.check.theorem import maximum
 

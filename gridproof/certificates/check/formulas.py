@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from typing import TYPE_CHECKING, cast
 
 from gridproof.certificates.check.claim import Claim, Refused, demand
 from gridproof.errors import InputError
 from gridproof.models.cnf import Cnf
-from gridproof.puzzles.diagonals import Diagonals
+from gridproof.puzzles.kinds import is_built_in
 from gridproof.puzzles.puzzle import Puzzle
-from gridproof.puzzles.sudoku import Sudoku
+
+if TYPE_CHECKING:
+    from gridproof.puzzles.diagonals import Diagonals
+    from gridproof.puzzles.sudoku import Sudoku
 
 _ABOVE_ANY_SCORE = 1 << 62
 _CLASSIC_KEYS = {"box", "cells", "marks"}
@@ -35,9 +39,9 @@ _VERSION_2_RULES = {
 
 def writer_version(puzzle: Puzzle) -> int:
     """1 and 2 serve only the very rules that they were written for. For anything else, 3 states the puzzle's model."""
-    if type(puzzle) is Diagonals:
+    if is_built_in(puzzle, "diagonals"):
         return 1
-    stored = puzzle.to_stored() if type(puzzle) is Sudoku else {}
+    stored = puzzle.to_stored() if is_built_in(puzzle, "sudoku") else {}
     if stored.keys() == _CLASSIC_KEYS:
         return 1
     if stored.keys() == _VERSION_2_KEYS:
@@ -59,8 +63,8 @@ def counterexample(claim: Claim) -> Cnf:
     least = claim.upper_bound if claim.upper_bound is None or lists_all(claim) else claim.upper_bound + 1
     if writer_version(claim.puzzle) == 3:
         return _of_model(claim, least, known)
-    if isinstance(claim.puzzle, Sudoku):
-        return _of_sudoku(claim, claim.puzzle)
+    if claim.puzzle.kind == "sudoku":
+        return _of_sudoku(claim, cast("Sudoku", claim.puzzle))
     return _of_board(claim, least, known)
 
 
@@ -68,8 +72,7 @@ def _of_board(claim: Claim, least: int | None, known: Sequence[bytes]) -> Cnf:
     """Without a `least`, the layouts are those that meet the target."""
     from gridproof.certificates.check import formula_v1
 
-    target, board = claim.puzzle.objective_target, claim.puzzle
-    assert isinstance(board, Diagonals)
+    target, board = claim.puzzle.objective_target, cast("Diagonals", claim.puzzle)
     cnf = formula_v1.counterexample(replace(claim, upper_bound=((target or 0) if least is None else least) - 1))
     cnf.primary = dict(enumerate(product(range(len(board.givens)), (1, 2)), 1))
     if least is None and target is not None:
@@ -80,7 +83,7 @@ def _of_board(claim: Claim, least: int | None, known: Sequence[bytes]) -> Cnf:
     return cnf
 
 
-def _of_sudoku(claim: Claim, puzzle: Sudoku) -> Cnf:
+def _of_sudoku(claim: Claim, puzzle: "Sudoku") -> Cnf:
     if claim.candidates is None and writer_version(puzzle) == 1:
         from gridproof.certificates.check import formula_v1
 
