@@ -114,7 +114,7 @@ RISING = [(a, b) for a in range(1, 7) for b in range(a + 1, 7)]
 def test_a_rule_with_no_drawing_is_marked_on_its_cells_and_stated():
     sketch = sketch_of(r.Predicate("r1c1 r3c4", max, "mine"), r.AnyOf([r.OneOf("r2c2", [[3]]), r.XSum("r0c5", 9)]))
     assert (lettered(sketch, "a"), lettered(sketch, "b")) == ({(1, 1), (3, 4)}, {(2, 2), (0, 5)})
-    assert footer(sketch).startswith("a: mine r1c1 r3c4 b: any of (the cell r2c2 is 3; X-sum 9 at r0c5)")
+    assert footer(sketch).startswith("a: mine r1c1 r3c4 b: any of (r2c2 is 3; X-sum 9 at r0c5)")
     assert footer(sketch).endswith(r.XSum.sentence)
     assert sketch.margin == 1
 

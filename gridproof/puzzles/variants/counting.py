@@ -123,8 +123,11 @@ class SameDigits(OnGroups):
             yield from (_count(grid.read(group), digit) == count for group in self.groups)
 
     def __str__(self) -> str:
-        if all(len(group) == 1 for group in self.groups):
-            return f"one digit throughout {named(cell for (cell,) in self.groups)}"
+        cells = [cell for group in self.groups for cell in group]
+        if len(cells) == len(self.groups) and all(cell.board == REGION_BOARD for cell in cells):
+            return f"one region for {named(cell.on('') for cell in cells)}"
+        if len(cells) == len(self.groups):
+            return f"one digit throughout {named(cells)}"
         return f"the same digits in {' and in '.join(map(named, self.groups))}"
 
 

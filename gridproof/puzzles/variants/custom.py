@@ -78,7 +78,7 @@ class OneOf(OnCells):
     def __str__(self) -> str:
         if len(self.cells) > 1:
             return super().__str__()
-        return f"the cell {self.cells[0]} is {' or '.join(str(digit) for (digit,) in self.allowed) or 'no digit'}"
+        return f"{self.cells[0]} is {' or '.join(str(digit) for (digit,) in self.allowed) or 'no digit'}"
 
 
 @dataclass(frozen=True, init=False, repr=False)

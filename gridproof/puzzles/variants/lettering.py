@@ -58,7 +58,7 @@ class Lettering:
         inner = (leaf for rule in rules if isinstance(rule, Block) for leaf in rule.leaves())
         explained = (rule for rule in inner if rule.sentence or self._has_details(rule))
         if meanings := " ".join(dict.fromkeys(rule.describe(self._layout) for rule in explained)):
-            yield Statement(_with_ranges(f"The rules in brackets, where they apply: {meanings}"), 0)
+            yield Statement(_with_ranges(f"The rules in brackets mean what they do when drawn: {meanings}"), 0)
         if self._has_lines:
             yield Statement("A lettered line starts at its square.", 0)
 
