@@ -1,4 +1,4 @@
-"""Hints for variants: python benchmarks/hints.py PUZZLES.jsonl [--every N] [--only time|steps]
+"""Hints for variants: python benchmarks/hints.py PUZZLES.jsonl [--every N] [--only time|steps] [--timeout SECONDS]
 
 It times `gridproof sudoku hint` as a whole command on each 9x9 of the file. Then it walks each to its solution, and
 checks every step with the certificates' formula, which states the rules afresh and shares nothing with the model.
@@ -40,7 +40,7 @@ class Reasons(formula_v2._Rules):
             self.houses.append(cells)
 
 
-def faults(puzzle, solution, steps):
+def faults(puzzle, solution, steps, is_whole=True):
     """What is wrong with a walk. A filled cell's digit leaves its houses without a reason being given."""
     stored, side, digits = puzzle.to_stored(), puzzle.side, list(puzzle.cells)
     candidates = [set(puzzle.allowed(cell)) for cell in range(side**2)]
@@ -73,7 +73,7 @@ def faults(puzzle, solution, steps):
             digits[cell] = digit
         if any(right not in left for right, left in zip(solution, candidates)):
             yield f"it contradicts the solution: {step}"
-    if digits != solution:
+    if is_whole and digits != solution:
         yield "the steps do not end in the solution"
 
 
@@ -87,17 +87,20 @@ def time_the_command(lines):
         row(command, len(times), statistics.median(times), times[len(times) * 9 // 10], times[-1])
 
 
-def check_the_steps(lines):
-    sizes, times, wrong = Counter(), [], []
+def check_the_steps(lines, timeout):
+    sizes, times, wrong, finished = Counter(), [], [], 0
     for line in lines:
         puzzle, start = gp.read_sudoku(json.dumps(line["puzzle"])), time.perf_counter()
-        steps = [hint.step for hint in gp.hints(puzzle)]
+        hints = gp.hints(puzzle, timeout=timeout)
         times.append(time.perf_counter() - start)
+        steps, is_whole = [hint.step for hint in hints if hint.step], not hints[-1].result.stopped
+        finished += is_whole
         sizes.update(len(step.because) for step in steps)
-        wrong += (f"{line['name']}: {fault}" for fault in faults(puzzle, list(map(int, line["solution"])), steps))
-    heading("walks", "median, s", "slowest, s", "steps", "up to 1 reason", "2", "3 to 5", "more", "most", "false")
+        found = faults(puzzle, list(map(int, line["solution"])), steps, is_whole)
+        wrong += (f"{line['name']}: {fault}" for fault in found)
+    heading("walks", "finished", "median, s", "steps", "up to 1 reason", "2", "3 to 5", "more", "most", "false")
     bands = [sum(sizes[size] for size in band) for band in (range(2), [2], range(3, 6), range(6, max(sizes) + 1))]
-    row(len(lines), statistics.median(times), max(times), sizes.total(), *bands, max(sizes), len(wrong))
+    row(len(lines), finished, statistics.median(times), sizes.total(), *bands, max(sizes), len(wrong))
     if wrong:
         raise SystemExit("\n".join(wrong))
 
@@ -107,6 +110,7 @@ if __name__ == "__main__":
     parser.add_argument("puzzles", type=Path)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth puzzle")
     parser.add_argument("--only", choices=("time", "steps"))
+    parser.add_argument("--timeout", type=float, default=10, help="for each walk; the steps so far are checked")
     arguments = parser.parse_args()
     entries = map(json.loads, arguments.puzzles.read_text().splitlines())
     chosen = [each for each in entries if each["puzzle"]["size"] == 9 and each["solutions"] == 1][:: arguments.every]
@@ -114,4 +118,4 @@ if __name__ == "__main__":
     if arguments.only != "steps":
         time_the_command(chosen)
     if arguments.only != "time":
-        check_the_steps(chosen)
+        check_the_steps(chosen, arguments.timeout)

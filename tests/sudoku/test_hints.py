@@ -209,3 +209,14 @@ def test_the_tools_follow_any_shape(shape, tmp_path):
     for classic_only in (gp.rate, gp.canonical):
         with pytest.raises(gp.InputError, match=min(shape.oddities)):
             classic_only(unique)
+
+
+def test_the_regions_of_a_chaos_construction_are_cells_like_any_other():
+    loose = gp.read_sudoku(".Shape~4x4.NoBoxes.ChaosConstruction.ChaosArrow~R1C1.ChaosCount~R3C3")
+    unique = gp.explain(loose).puzzle
+    steps = gp.hints(unique)
+    assert (steps[-1].after.cells,) == gp.solve(unique).found
+    assert any("region:r" in hint.step.text for hint in steps)
+    assert "region:" in gp.candidates(loose).lines()
+    alone_in_its_region = replace(loose, cells=bytes(10) + b"\1" + bytes(21))
+    assert "given 1 at r3c3" in map(str, gp.explain(alone_in_its_region).repairs)

@@ -1,6 +1,6 @@
 """A variant's steps, from its model alone: a few houses and rules that together rule out a candidate.
 
-One part, and then two that overlap, are tried as small formulas of their own. Where none of those tells anything, the
+One part, and then two that overlap, are tried by themselves. Where none of those tells anything, the
 whole model is asked about each wrong candidate, and the smallest of the unsatisfiable cores is taken. That is how
 Demystify explains puzzles (Espasa et al.). Effort is counted in conflicts, so the steps are the same on every machine.
 """
@@ -11,8 +11,6 @@ from functools import cached_property
 from itertools import chain, combinations, count
 from typing import NamedTuple
 
-from pysat.solvers import Minisat22
-
 from gridproof.errors import WrongAnswer
 from gridproof.modelling.flat import Among, FlatModel
 from gridproof.models.presolve import presolved
@@ -20,12 +18,12 @@ from gridproof.models.to_cnf import Clauses
 from gridproof.processes.messages import Send
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.outside import Outside
-from gridproof.sudoku.cores import shrunk
+from gridproof.sudoku.hinting.formula import CONFLICTS, Formula
 from gridproof.sudoku.hinting.position import Candidate, Deduction, Position
 from gridproof.sudoku.parts import Part, Parts, switched, variables_of
 
-#: The conflicts allowed for one question about a few parts, and at first for one about them all.
-_CONFLICTS, _FIRST_CONFLICTS = 300, 8
+#: Each wrong candidate is first given so many conflicts, since those that fall quickly have the small cores.
+_FIRST_CONFLICTS = 8
 #: For one step, the smallest cores are shrunk until so many parts have been tried.
 _MOST_TRIED = 120
 
@@ -77,9 +75,10 @@ class _Deducer:
         filled = {self._model.cells[cell].variable for cell, digit in enumerate(self.position.digits) if digit}
         unknowns = [reason.variables - filled for reason in self._reasons]
         pairs = [(a, b) for a, b in combinations(range(len(unknowns)), 2) if len(unknowns[a] & unknowns[b]) > 1]
-        return next(
-            ((pair, struck) for pair in sorted(pairs, key=self._size) if (struck := self._ruled_out(pair))), None
-        )
+        for pair in sorted(pairs, key=self._size):
+            if struck := self._ruled_out(pair):
+                return pair, struck
+        return None
 
     def _by_many(self) -> tuple[Sequence[int], list[Candidate]]:
         wrong = self._wrong(range(len(self._solution)))
@@ -103,21 +102,21 @@ class _Deducer:
         tried = 0
         for candidate in sorted(cores, key=lambda each: len(cores[each])):
             tried += len(cores[candidate])
-            cores[candidate] = whole.smallest(candidate, cores[candidate], max(conflicts, _CONFLICTS))
+            cores[candidate] = whole.smallest(candidate, cores[candidate], max(conflicts, CONFLICTS))
             if len(cores[candidate]) <= 3 or tried >= _MOST_TRIED:
                 return
 
-    def _whole(self) -> "_Formula":
+    def _whole(self) -> Formula:
         self._switched.strike_all_but(self.position.candidates)
         return self._switched
 
     @cached_property
-    def _switched(self) -> "_Formula":
+    def _switched(self) -> Formula:
         model = replace(self._model, domains=self._domains())
         defining = set(model.constraints)
         own = [[each for each in reason.constraints if each not in defining] for reason in self._reasons]
         clauses, switches = switched(model, own)
-        return _Formula(
+        return Formula(
             clauses, self._literals(clauses, range(len(self._solution)), range(len(model.domains))), switches
         )
 
@@ -135,7 +134,7 @@ class _Deducer:
             self._tried[chosen] = left, struck
         return self._tried[chosen][1]
 
-    def _small_formula(self, chosen: Sequence[int]) -> "_Formula":
+    def _small_formula(self, chosen: Sequence[int]) -> Formula:
         variables = sorted(set().union(*(self._reasons[reason].variables for reason in chosen)))
         number, domains = {variable: place for place, variable in enumerate(variables)}, self._domains()
         constraints = [
@@ -146,7 +145,7 @@ class _Deducer:
             for each in chain.from_iterable(self._reasons[reason].constraints for reason in chosen)
         ]
         clauses = Clauses(presolved(FlatModel([domains[variable] for variable in variables], constraints, (), 0)))
-        return _Formula(clauses, self._literals(clauses, self._cells_of(chosen), number))
+        return Formula(clauses, self._literals(clauses, self._cells_of(chosen), number))
 
     def _domains(self) -> list[tuple[int, ...]]:
         domains = list(self._model.domains)
@@ -184,54 +183,6 @@ class _Deducer:
             order += touching
             reached = reached.union(*(waiting.pop(number).variables for number in touching))
         return [*order, *waiting]
-
-
-class _Formula:
-    """Clauses in a solver that can be stopped after so many conflicts. A candidate without a literal is ruled out."""
-
-    def __init__(self, clauses: Clauses, literals: dict[Candidate, int], switches: Sequence[int] = ()) -> None:
-        self._solver = Minisat22(bootstrap_with=clauses.cnf.clauses)
-        self._solver.set_phases([-switch for switch in switches])
-        self._literals, self._switches = literals, switches
-        self._models: dict[tuple[int, ...], list[set[int]]] = {}
-
-    def strike_all_but(self, candidates: Sequence[set[int]]) -> None:
-        for cell, value in [(cell, value) for cell, value in self._literals if value not in candidates[cell]]:
-            self._solver.add_clause([-self._literals.pop((cell, value))])
-
-    def ruled_out(self, candidates: Sequence[Candidate], parts: Sequence[int] = ()) -> list[Candidate]:
-        """Of all the wrong candidates in the parts' cells. A model clears those in it, for as long as all are left."""
-        asked = {self._literals[each] for each in candidates if each in self._literals}
-        models = self._models[tuple(parts)] = [each for each in self._models.get(tuple(parts), ()) if each <= asked]
-        unseen, found = asked.difference(*models), []
-        for candidate in candidates:
-            if candidate not in self._literals:
-                found.append(candidate)
-            elif self._literals[candidate] in unseen:
-                self._solver.set_phases([each if each in unseen else -each for each in asked])
-                if is_possible := self._solve(candidate, parts, _CONFLICTS):
-                    models.append(asked.intersection(self._solver.get_model()))
-                    unseen -= models[-1]
-                elif is_possible is not None:
-                    found.append(candidate)
-        return found
-
-    def core(self, candidate: Candidate, parts: Sequence[int], conflicts: int) -> list[int] | None:
-        """Some of the parts that rule the candidate out, if that is shown in time."""
-        if self._solve(candidate, parts, conflicts) is not False:
-            return None
-        used = set(self._solver.get_core() or ())
-        return [part for part in parts if self._switches[part] in used]
-
-    def smallest(self, candidate: Candidate, core: Sequence[int], conflicts: int) -> list[int]:
-        return shrunk(core[::-1], lambda kept: self.core(candidate, kept, conflicts))[::-1]
-
-    def _solve(self, candidate: Candidate, parts: Sequence[int], conflicts: int) -> bool | None:
-        self._solver.conf_budget(conflicts)
-        verdict: bool | None = self._solver.solve_limited(
-            [self._literals[candidate], *(self._switches[part] for part in parts)]
-        )
-        return verdict
 
 
 def _reasons(puzzle: Sudoku, parts: Parts) -> Iterator[_Reason]:

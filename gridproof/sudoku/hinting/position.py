@@ -31,7 +31,7 @@ class VariantStep:
     placed: tuple[tuple[int, int], ...]
     because: tuple[Rule | str, ...]
     cells: tuple[int, ...]
-    #: What the rules among `because` say, each kind once.
+    #: What the rules among `because` say, each kind once, unless its name says it all.
     sentences: tuple[str, ...]
     chains: ClassVar[tuple[()]] = ()
 
@@ -47,7 +47,8 @@ class VariantStep:
         if others:
             conclusions.append(f"strike {strikes((symbols[digit], names[cell]) for digit, cell in others)}")
         rules = [part for part in because if isinstance(part, Rule)]
-        sentences = dict.fromkeys(rule.describe(puzzle.layout) for rule in rules)
+        described = ((str(rule), rule.describe(puzzle.layout)) for rule in rules)
+        sentences = dict.fromkeys(sentence for name, sentence in described if name.lower() != sentence[:-1].lower())
         struck = tuple((cell, puzzle.digit(value)) for cell, value in deduction.struck)
         placed = tuple((cell, puzzle.digit(value)) for cell, value in deduction.placed)
         return cls("; ".join(conclusions), struck, placed, tuple(because), deduction.cells, tuple(sentences))
