@@ -29,6 +29,9 @@ def sketch_of(position: Sudoku, step: "Step | VariantStep") -> Sketch:
 
     ruled, sketch.shapes = sketch.shapes, []
     sketch.polygons((square(spots[cell].centre, spots[cell].side) for cell in step.cells if cell in spots), _CREAM)
+    cells = position.layout.shape.cells  # the number of a cell's region has no spot, so the cell itself is tinted
+    regions_told = {cell for cell, _ in (*step.placed, *step.struck) if cell not in spots}
+    sketch.shade(position.layout.indices(cells[cell].on("") for cell in regions_told), _PALE_BLUE)
     sketch.shapes += ruled
     links = [(chain, link) for chain in step.chains for link in chain]
     for chain, link in links:
