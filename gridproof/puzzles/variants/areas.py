@@ -83,7 +83,7 @@ class RellikCage(_TaggedCage):
 
     def __init__(self, cells: CellsLike, total: int) -> None:
         super().__init__(cells)
-        self._set(total=clue(total, "a rellik cage's total", least=0))
+        self._set(total=clue(total, "a rellik cage's total"))
 
     def violations(self, grid: Grid) -> Iterator[str]:
         yield from repeats(grid, self.cells)

@@ -137,6 +137,7 @@ class ChaosArrow(Rule):
         require(isinstance(arms, Iterable) and not isinstance(arms, str), "the arms are a list of lines of cells")
         self._set(counter=Cell.of(counter), arms=tuple(map(cells_of, arms)), offset=clue(offset, "an offset", 0, 1))
         require(all(self.arms) and len({arm[0] for arm in self.arms}) == 1, "the arms need one first cell")
+        require(all(len(set(arm)) == len(arm) for arm in self.arms), "an arm names a cell twice")
 
     def check(self, layout: Layout) -> None:
         _require_region_board(layout)

@@ -51,7 +51,6 @@ class CountingCircles(OnCells):
     sentence = "A digit in a circle with a tag, such as CC1, says how many circles with that tag hold that digit."
     tag = "CC"
     depth = Depth.CELLS
-    may_revisit = True
 
     def violations(self, grid: Grid) -> Iterator[str]:
         found = Counter(grid.read(self.cells))

@@ -181,6 +181,8 @@ class _Writer:
                     return item("EqualSum", *_parted(runs)) if len(runs := rule.runs(self._layout)) > 1 else None
             case rules.SumLine(cells, total, loop):
                 return item("SumLine", total, *cells, *(["LOOP"] if loop else [])) if total <= 30 else None
+            case rules.Lunchbox(cells, total) if len(cells) <= 2:
+                return ".Or.End" if total else item("Cage", 0, *cells)
             case rules.Renban(cells) if len(set(cells)) > 1:
                 return item("Renban", *dict.fromkeys(cells))
             case rules.Renban() | rules.Modular() | rules.Entropic() if len(set(rule.cells)) < len(rule.cells):
@@ -207,7 +209,7 @@ class _Writer:
                 if set(cells) == {corner.moved(down, right) for down in (0, 1) for right in (0, 1)}:
                     return self._alone("Quad", corner, corner, *listed)
                 return item("ContainAtLeast", _joined(*listed), *cells)
-            case rules.Counts():
+            case rules.Counts(cells) if len(set(cells)) == len(cells):  # ISS can hang on a cell that is named twice
                 return self._counts(rule)
             case rules.CountDistinct(cells, counter):
                 return item("CountDistinct", counter, *cells)
@@ -229,7 +231,7 @@ class _Writer:
         if type(rule) not in _ON_CELLS or not isinstance(rule, OnCells):
             return None
         name, field = _ON_CELLS[type(rule)]
-        if len(rule.cells) == 1 and name not in ("Cage", "RellikCage", "Lunchbox", "CountingCircles"):
+        if len(rule.cells) == 1 and name not in ("Cage", "RellikCage", "CountingCircles"):
             return None
         usual = {"Whisper": (len(digits) + 1) // 2, "Lockout": len(digits) // 2}.get(name, 0)
         return item(name, getattr(rule, field) or usual, *rule.cells) if field else item(name, *rule.cells)
