@@ -367,7 +367,7 @@ class Sudoku(Puzzle):
 
     def to_stored(self) -> dict[str, Any]:
         marks = self.marks and [sorted(map(int, values)) for values in self.marks]
-        fields = {"box": str(self.box), "cells": list(self.cells), "marks": marks}
+        fields: dict[str, Any] = {"box": str(self.box), "cells": list(self.cells), "marks": marks}
         if not self.is_variant:
             return fields
         from gridproof.puzzles.variants import storing  # classic puzzles need not load every rule

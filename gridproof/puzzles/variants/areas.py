@@ -99,7 +99,8 @@ class RellikCage(_TaggedCage):
                 totals |= (totals | 1) << digit
             return not totals >> self.total & 1
 
-        yield one_set_of(grid.read(self.cells), filter(misses_total, combinations(grid.digits, len(self.cells))))
+        sets = combinations(grid.digits, len(self.cells))
+        yield one_set_of(grid.read(self.cells), (each for each in sets if misses_total(each)))
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         self._draw_cage(sketch, f"{self.tag}{self.total}")
@@ -123,7 +124,7 @@ class EqualityCage(_TaggedCage):
         yield from repeats(grid, self.cells)
         digits, middle = grid.read(self.cells), (grid.digits[0] + grid.digits[-1]) / 2
         halves = {
-            "odd": [d % 2 for d in digits],
+            "odd": [d % 2 == 1 for d in digits],
             "low": [d < middle for d in digits],
             "high": [d > middle for d in digits],
         }

@@ -168,7 +168,7 @@ class ChaosArrow(Rule):
         if not arms or len(set(arms).intersection(rays)) < len(arms) or sketch.lane((self.tag, start)):
             return
         for arm in arms:
-            shaft = [strokes.towards(*strokes.path(arm[:2]), length) for length in (0.26, 0.46)]
+            shaft = [strokes.towards(strokes.centre(arm[0]), strokes.centre(arm[1]), length) for length in (0.26, 0.46)]
             strokes.arrow(sketch, shaft, GREY, 0.035, 0.08)
         strokes.corner_label(sketch, start, self.tag + ("+1" if self.offset else ""), 0.16, at_top=False)
 

@@ -1,6 +1,6 @@
 """A rule states itself in `constraints` or in `lower`, and gets the other from here."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, assert_never
 
 from gridproof.errors import InputError
@@ -24,12 +24,13 @@ from gridproof.modelling.constraints import (
     InSets,
     InTable,
     OnItems,
+    Row,
     rows_where,
     unpacked,
 )
 from gridproof.modelling.expressions import Comparison
 from gridproof.puzzles.variants import lowering, primitives
-from gridproof.puzzles.variants.layout import Layout
+from gridproof.puzzles.variants.layout import Cell, Layout
 from gridproof.puzzles.variants.primitives import Primitive
 from gridproof.puzzles.variants.rule import Rule
 from gridproof.puzzles.variants.variables import Variables
@@ -112,14 +113,19 @@ def _as_primitives(constraint: Constraint, layout: Layout) -> Iterator[Primitive
         case _ if not cells:
             yield primitives.Sum((), (), int(not constraint.holds(())))
         case _:
-            values = [0] * len(layout.shape.cells)
+            yield lowering.listed(layout, cells, tabulated(constraint, cells, layout))
 
-            def holds(*row: int) -> bool:
-                for index, digit in zip(indices, row):
-                    values[index] = digit
-                return constraint.holds(values)
 
-            yield lowering.listed(layout, cells, rows_where([layout.digits] * len(cells), holds))
+def tabulated(constraint: Constraint, cells: Sequence[Cell], layout: Layout) -> frozenset[Row]:
+    """Each way to fill the constraint's cells in which it holds."""
+    values, indices = [0] * len(layout.shape.cells), layout.indices(cells)
+
+    def holds(*row: int) -> bool:
+        for index, digit in zip(indices, row):
+            values[index] = digit
+        return constraint.holds(values)
+
+    return rows_where([layout.digits] * len(cells), holds)
 
 
 def _as_sum(constraint: Constraint) -> primitives.Sum | None:

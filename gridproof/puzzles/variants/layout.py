@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
-from gridproof.errors import InputError
+from gridproof.errors import InputError, require
 from gridproof.puzzles.variants.cells import Cell, CellLike, Cells, CellsLike, cells_of, is_whole, named
 from gridproof.puzzles.variants.shape import Shape
 
@@ -62,12 +62,10 @@ class Layout:
 
     def index(self, cell: Cell) -> int:
         """The cell's number, row by row from 0. The extra cells come after the grid."""
-        index = self.shape.index_of.get(cell)
-        if index is None and getattr(cell, "board", ""):
-            raise InputError(f"the puzzle has no extra cell {cell}")
-        if index is None:
-            raise InputError(f"{cell} is outside the {self.shape.rows}x{self.shape.columns} grid")
-        return index
+        if (index := self.shape.index_of.get(cell)) is not None:
+            return index
+        require(not Cell.of(cell).board, f"the puzzle has no extra cell {cell}")
+        raise InputError(f"{cell} is outside the {self.shape.rows}x{self.shape.columns} grid")
 
     def indices(self, cells: Iterable[Cell]) -> tuple[int, ...]:
         return tuple(map(self.index, cells))

@@ -47,10 +47,8 @@ class Clues:
             "EqualSum": lambda words: [rules.EqualSums(self.groups(words))],
             "SameValues": self._same_values,
             "Quad": self._quad,
-            "CountDistinct": lambda words: [rules.CountDistinct(self.cell(words[0]), self.cells(words[1:]))],
-            "ValueIndexing": lambda words: [
-                rules.ValueIndexer(self.cell(words[0]), self.cell(words[1]), self.cells(words[2:]))
-            ],
+            "CountDistinct": self._count_distinct,
+            "ValueIndexing": self._value_indexing,
             "Indexing": self._indexing,
             "Sandwich": self._sandwich,
             "LittleKiller": self._little_killer,
@@ -120,6 +118,10 @@ class Clues:
             require(cell.board == origin.board, f"{name} is not on the board of the Replicate's origin")
             cell = cell.moved(target.row - origin.row, target.column - origin.column)
             require(cell in self._layout.shape.index_of, f"the Replicate moves {name} off the board")
+        return cell
+
+    def counter(self, name: str) -> Cell:
+        require((cell := self.cell(name)).board != REGION_BOARD, f"{name} is a region's number, and counts nothing")
         return cell
 
     def cells(self, names: Iterable[str]) -> Cells:
@@ -237,6 +239,12 @@ class Clues:
             self._spend(words[0].count("_"))
             times = Counter(map(number, words[0].split("_")))
         yield rules.Counts(self.cells(words[1:]), times, at_least=self._type == "ContainAtLeast")
+
+    def _count_distinct(self, words: list[str]) -> Rules:
+        yield rules.CountDistinct(self.counter(words[0]), self.cells(words[1:]))
+
+    def _value_indexing(self, words: list[str]) -> Rules:
+        yield rules.ValueIndexer(self.cell(words[0]), self.cell(words[1]), self.cells(words[2:]))
 
     def _indexing(self, words: list[str]) -> Rules:
         require(words[0] in types.INDEXERS, "it begins with R or C")

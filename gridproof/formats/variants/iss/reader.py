@@ -211,8 +211,7 @@ class _Reader:
 
     def _chaos_clue(self, name: str, words: list[str]) -> Rule:
         require(self._of_type["ChaosConstruction"], "it needs .ChaosConstruction")
-        counter, offset = self._clues.cell(words[0]), number(words[1]) if any(words[1:2]) else 0
-        require(counter.board != REGION_BOARD, "a region's number counts nothing")
+        counter, offset = self._clues.counter(words[0]), number(words[1]) if any(words[1:2]) else 0
         groups = self._clues.groups(words[2:])
         require(all(group[0].board == REGION_BOARD for group in groups), "it looks at cells such as CC1")
         lines = [[cell.on("") for cell in group] for group in groups]
@@ -220,10 +219,13 @@ class _Reader:
         if name == "ChaosArrow":
             steps = ((0, -1), (0, 1), (-1, 0), (1, 0))
             rays = ([counter.moved(far * down, far * right) for far in range(16)] for down, right in steps)
-            return rules.ChaosArrow(counter, lines or [filter(self._layout.__contains__, ray) for ray in rays], offset)
+            return rules.ChaosArrow(counter, lines or map(self._in_grid, rays), offset)
         require(len(lines) <= 1, "it takes one list of cells")
         around = (counter.moved(down, right) for down in (0, -1, 1) for right in (0, -1, 1))
-        return rules.ChaosCount(counter, lines[0] if lines else filter(self._layout.__contains__, around), offset)
+        return rules.ChaosCount(counter, lines[0] if lines else self._in_grid(around), offset)
+
+    def _in_grid(self, cells: Iterable[Cell]) -> list[Cell]:
+        return [cell for cell in cells if cell in self._layout]
 
 
 def _within(items: Iterable[Item]) -> Iterator[Item]:
