@@ -75,6 +75,7 @@ def test_lines_on_the_same_cells_run_side_by_side_and_the_key_names_them():
     [
         [r.Thermo("r1c1 r1c3")],
         [r.Difference("r1c1 r3c1")],
+        [r.Cage("r1c1 r2c2", 5)],
         [r.Arrow("r1c2 r1c1", "r2c1 r3c1 r4c1")],
         [r.Clone("r1c1 r1c2", "r4c5 r4c4")],
         [r.Quadruple("r1c1 r1c2 r2c1 r2c2", [digit]) for digit in (1, 2)],

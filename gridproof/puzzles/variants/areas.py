@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from gridproof.errors import require
 from gridproof.modelling import Constraint, all_different, one_set_of, sum_of
-from gridproof.puzzles.sketch import GREY, INK, Sketch
+from gridproof.puzzles.sketch import GREY, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
 from gridproof.puzzles.variants.primitives import Distinct, DistinctSum, Primitive
@@ -58,7 +58,7 @@ class Cage(OnCells):
         yield Distinct(cells) if self.total is None else DistinctSum(cells, self.total)
 
     def draw(self, sketch: Sketch, layout: Layout) -> None:
-        inset = strokes.enclose(sketch, self.cells, INK, dashed=True)
+        inset = strokes.cage(sketch, self.cells)
         if inset and self.total:
             least_shared = min(sorted(self.cells), key=layout.coverage(Cage).__getitem__)
             strokes.corner_label(sketch, least_shared, str(self.total), 0.23, at_top=True, inset=inset - 0.04)
@@ -71,7 +71,7 @@ class _TaggedCage(OnCells):
     depth = Depth.OVER_GRID
 
     def _draw_cage(self, sketch: Sketch, label: str) -> None:
-        if inset := strokes.enclose(sketch, self.cells, INK, dashed=True):
+        if inset := strokes.cage(sketch, self.cells):
             strokes.corner_label(sketch, min(self.cells), label, 0.23, at_top=True, inset=inset - 0.04)
 
 

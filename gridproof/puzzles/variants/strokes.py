@@ -45,7 +45,7 @@ def is_unbroken(cells: Sequence[Cell]) -> bool:
     return all(0 < dist(one[:2], other[:2]) < 2 for one, other in pairwise(cells))
 
 
-def is_one_area(cells: Collection[Cell]) -> bool:
+def _is_one_area(cells: Collection[Cell]) -> bool:
     """Whether one outline goes round them all."""
     reached = list(cells)[:1]
     for cell in reached:
@@ -79,6 +79,11 @@ def enclose(sketch: Sketch, cells: Collection[Cell], colour: str, *, dashed: boo
     inset = 0.08 + 0.07 * lane
     sketch.lines(outline(cells, inset), colour, 0.018 if dashed else 0.03, dashed=dashed)
     return inset
+
+
+def cage(sketch: Sketch, cells: Collection[Cell]) -> float | None:
+    """As `enclose`, dashed. None also for cells in several parts, which would look like several cages."""
+    return enclose(sketch, cells, INK, dashed=True) if _is_one_area(cells) else None
 
 
 def outline(cells: Collection[Cell], inset: float = 0) -> Iterator[list[Point]]:

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from gridproof.errors import require
 from gridproof.modelling import Constraint, all_different, all_of, any_of, automaton, implies, sum_of, table
-from gridproof.puzzles.sketch import INK, WHITE, Sketch
+from gridproof.puzzles.sketch import WHITE, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.areas import Cage
 from gridproof.puzzles.variants.layout import Cell, Cells, CellsLike, Grid, Layout, cells_of, named
@@ -247,8 +247,8 @@ class Sum(OnCells):
     def draw(self, sketch: Sketch, layout: Layout) -> None:
         """Its total needs a cell of its own, or it could be taken for another cage's."""
         own = [cell for cell in self.cells if layout.coverage(Sum)[cell] + layout.coverage(Cage)[cell] == 1]
-        is_plain = self.weights is None and len(set(self.cells)) == len(self.cells) and strokes.is_one_area(self.cells)
-        if own and is_plain and (inset := strokes.enclose(sketch, self.cells, INK, dashed=True)):
+        is_plain = self.weights is None and len(set(self.cells)) == len(self.cells)
+        if own and is_plain and (inset := strokes.cage(sketch, self.cells)):
             strokes.corner_label(sketch, min(own), f"{self.tag}{self.total}", 0.2, at_top=True, inset=inset - 0.04)
 
     def __str__(self) -> str:

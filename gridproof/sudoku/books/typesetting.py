@@ -68,8 +68,8 @@ def _cells_across(entry: Entry, solved: bool) -> float:
     if not entry.puzzle.is_variant:
         return entry.puzzle.side
     sketch = _sketch_of(entry, solved)
-    height, width = sketch.extent
-    return max(sketch.rows + 2, sketch.columns + 2, width - 2 * sketch.margin, height * 2 / 3)
+    height, width = (length - 2 * sketch.margin for length in sketch.extent)
+    return max(sketch.rows + 2, sketch.columns + 2, width, height + 1)
 
 
 def _sketch_of(entry: Entry, solved: bool) -> Sketch:
