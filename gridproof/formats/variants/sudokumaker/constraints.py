@@ -51,6 +51,12 @@ _LINES = {
     "LockoutLines": (rules.Lockout, 2),
     "DoubleArrow": (rules.DoubleArrow, 3),
 }
+_BESIDE_A_LINE: dict[str, Callable[[Cell, int], Rule]] = {
+    "SandwichSums": rules.Sandwich,
+    "XSums": rules.XSum,
+    "Skyscrapers": rules.Skyscraper,
+    "NumberedRooms": rules.NumberedRoom,
+}
 Edge = tuple[Cell, Cell]
 Rules = Iterable[Rule]
 
@@ -120,7 +126,7 @@ class Constraints:
                 return (rules.Quadruple(self._around(corner), digits) for corner, digits in corners if digits)
             case "Arrow":
                 return chain.from_iterable(map(self._arrows, fields.each("bulbsWithArrows")))
-            case "LittleKillers" | "SandwichSums" | "XSums" | "Skyscrapers" | "NumberedRooms":
+            case _ if name in (*_BESIDE_A_LINE, "LittleKillers"):
                 return (rule for clue in fields.each("clues") for rule in self._outside(name, clue))
         raise InputError("it has no reader")
 
@@ -273,8 +279,7 @@ class Constraints:
             case "SandwichSums" if len(cells := self._line_from(at)) < len(self._digits):
                 crusts = dict.fromkeys((self._digits[0], self._digits[-1]), 1)
                 return [rules.Sandwich(at, value), rules.Counts(cells, crusts)]
-        kinds = {"XSums": rules.XSum, "SandwichSums": rules.Sandwich, "Skyscrapers": rules.Skyscraper}
-        return [kinds.get(name, rules.NumberedRoom)(at, value)]
+        return [_BESIDE_A_LINE[name](at, value)]
 
     def _line_from(self, at: Cell) -> Cells:
         beside = [cell for cell in self._layout.neighbours(at) if at not in self._layout]

@@ -89,4 +89,6 @@ def listed(written: Any, what: str) -> list[Any]:
 
 
 def _shown(written: Any) -> str:
-    return {dict: "an object", list: "a list"}.get(type(written)) or json.dumps(written)[:40]
+    if isinstance(written, dict | list):
+        return "an object" if isinstance(written, dict) else "a list"
+    return json.dumps(written)[:40]

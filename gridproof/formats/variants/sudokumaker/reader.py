@@ -103,7 +103,7 @@ class _Reader:
                 digit = fields.number("value") if "value" in fields else None
                 is_given = fields.flag("given") and digit is not None
                 require(digit in digits or not is_given, f"the given {digit} is outside {digits[0]} to {digits[-1]}")
-                entered.append(digits.index(digit) + 1 if digit in digits else 0)
+                entered.append(digit - digits[0] + 1 if digit is not None and digit in digits else 0)
                 givens.append(entered[-1] if is_given else 0)
             require(len(givens) == len(self._shape.cells), f"there are {len(givens)}, not {len(self._shape.cells)}")
         if "Givens" in self._ignoring.met:
