@@ -79,6 +79,7 @@ class Chaos(Rule):
 
     def check(self, layout: Layout) -> None:
         _require_region_board(layout)
+        require(self.size_in(layout) > 1, "a region has at least 2 cells")
         regions, left = divmod(len(layout.cells), self.size_in(layout))
         require(not left, f"{len(layout.cells)} cells do not fall into regions of {self.size_in(layout)}")
         require(regions <= layout.side, f"the grid has too few digits to number {regions} regions")
@@ -109,6 +110,8 @@ class Chaos(Rule):
             members = {cell: label.among([number]) for cell, label in label_of.items()}
             yield sum_of(members.values()) == size
             yield from _one_area(grid, members, size)
+        for cell in grid.cells:
+            yield from _around(grid, cell)
 
     def describe(self, layout: Layout) -> str:
         return f"Divide the grid into connected regions of {self.size_in(layout)} cells, in which no digit repeats."
@@ -230,6 +233,22 @@ def _require_region_board(layout: Layout) -> None:
 
 def _together(grid: Variables, one: Cell, other: Cell) -> Condition:
     return grid.equal(one.on(REGION_BOARD), other.on(REGION_BOARD))
+
+
+def _around(grid: Variables, cell: Cell) -> Iterator[Constraint]:
+    """What follows for the cells up to two steps away. It names no region, so what a solver learns holds for all."""
+    beside = grid.neighbours(cell)
+    yield any_of(_together(grid, cell, middle) for middle in beside)
+    for middle in beside:
+        for far in (far for far in grid.neighbours(middle) if far > cell):
+            near, onward, across = (_together(grid, *pair) for pair in ((cell, middle), (middle, far), (cell, far)))
+            yield from (
+                implies([near, onward], across),
+                implies([near, across], onward),
+                implies([onward, across], near),
+            )
+            if far.row != cell.row and far.column != cell.column:
+                yield implies(across, grid[cell] != grid[far])
 
 
 def _in_first_order(highest: int, label: int) -> int | None:

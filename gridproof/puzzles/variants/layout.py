@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from gridproof.errors import InputError, require
 from gridproof.puzzles.variants.cells import Cell, CellLike, Cells, CellsLike, cells_of, is_whole, named
 from gridproof.puzzles.variants.shape import Shape
 
 if TYPE_CHECKING:
-    from gridproof.puzzles.variants.rule import OnCells, Rule
+    from gridproof.puzzles.variants.rule import Rule
 
 __all__ = ["Cell", "CellLike", "Cells", "CellsLike", "Filled", "Grid", "Layout", "cells_of", "is_whole", "named"]
 
@@ -82,10 +82,11 @@ class Layout:
     def rules_of(self, kind: type[Kind]) -> list[Kind]:
         return [rule for rule in self.rules if isinstance(rule, kind)]
 
-    def coverage(self, kind: "type[OnCells]") -> Counter[Cell]:
+    def coverage(self, kind: type) -> Counter[Cell]:
         """How many rules of this kind each cell is in."""
         if kind not in self._coverages:
-            self._coverages[kind] = Counter(cell for rule in self.rules_of(kind) for cell in rule.cells)
+            marks: list[Any] = self.rules_of(kind)
+            self._coverages[kind] = Counter(cell for mark in marks for cell in mark.cells)
         return self._coverages[kind]
 
     @cached_property
