@@ -111,7 +111,7 @@ class Chaos(Rule):
             yield sum_of(members.values()) == size
             yield from _one_area(grid, members, size)
         for cell in grid.cells:
-            yield from _around(grid, cell)
+            yield from _within_two_steps(grid, cell)
 
     def describe(self, layout: Layout) -> str:
         return f"Divide the grid into connected regions of {self.size_in(layout)} cells, in which no digit repeats."
@@ -235,7 +235,7 @@ def _together(grid: Variables, one: Cell, other: Cell) -> Condition:
     return grid.equal(one.on(REGION_BOARD), other.on(REGION_BOARD))
 
 
-def _around(grid: Variables, cell: Cell) -> Iterator[Constraint]:
+def _within_two_steps(grid: Variables, cell: Cell) -> Iterator[Constraint]:
     """What follows for the cells up to two steps away. It names no region, so what a solver learns holds for all."""
     beside = grid.neighbours(cell)
     yield any_of(_together(grid, cell, middle) for middle in beside)
