@@ -140,6 +140,13 @@ def test_a_fault_is_named(text, cause):
         gp.read_sudoku(text)
 
 
+def test_a_table_may_read_the_numbers_of_regions():
+    equal = packing.bit_string([0, 4, 8])
+    puzzle = gp.read_sudoku(f".Shape~3x3.ChaosConstruction.Pair~{equal}~_~CC1~CC2")
+    assert count(puzzle) == count(gp.read_sudoku(".Shape~3x3.ChaosConstruction.SameValues~2~CC1~CC2")) < 72
+    assert "ISS may differ" in puzzle.origin.remarks[0]
+
+
 def test_a_type_can_be_ignored():
     puzzle = gp.read_sudoku(SMALL + ".Novel~R1C1.Or.Novel.End", ignore_rules=["Novel"])
     assert "solved without Novel" in puzzle.origin.remarks[0] and count(puzzle) == 288

@@ -21,6 +21,8 @@ from gridproof.rules import Cell, Layout, Rule
 MAX_EXPANSION = 100_000
 #: Only the equality of two regions' numbers has a meaning in ISS, and only these types keep to that.
 _ON_REGION_NUMBERS = ("AllDifferent", "SameValues", "Palindrome", "CountDistinct", "ChaosArrow", "ChaosCount")
+#: These keep to it only if their setter took care.
+TABLES = ("Pair", "PairX", "Binary", "BinaryX", "Regex", "NFA")
 _IMPOSSIBLE = rules.AnyOf([])
 
 Rules = Iterable[Rule]
@@ -112,7 +114,7 @@ class Clues:
             raise InputError(
                 f"{name[:20]!r} is no cell of this {self._layout.shape.rows}x{self._layout.shape.columns} puzzle"
             )
-        is_meaningful = cell.board != REGION_BOARD or self._type in _ON_REGION_NUMBERS
+        is_meaningful = cell.board != REGION_BOARD or self._type in (*_ON_REGION_NUMBERS, *TABLES)
         require(is_meaningful, f"{name} is a region's number, which can only be compared with another")
         for origin, target in reversed(self._shifts):
             require(cell.board == origin.board, f"{name} is not on the board of the Replicate's origin")
@@ -127,7 +129,7 @@ class Clues:
     def cells(self, names: Iterable[str]) -> Cells:
         cells = tuple(map(self.cell, names))
         on_regions = {cell.board == REGION_BOARD for cell in cells}
-        require(len(on_regions) < 2, "a region's number can only be compared with another")
+        require(len(on_regions) < 2 or self._type in TABLES, "a region's number can only be compared with another")
         return cells
 
     def groups(self, words: Iterable[str]) -> list[Cells]:

@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 from gridproof import rules
 from gridproof.errors import InputError, prefixing, require
 from gridproof.formats.variants.iss import types
-from gridproof.formats.variants.iss.clues import Clues, number
+from gridproof.formats.variants.iss.clues import TABLES, Clues, number
 from gridproof.formats.variants.iss.items import Item, items_of
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.cells import Cells
@@ -36,6 +36,10 @@ def read_iss(text: str, ignore: Collection[str] = ()) -> Sudoku:
     notes = {key: "\n".join(lines) for key, lines in comments.items() if lines}
     ignored = ", ".join(sorted({item.type for item in _within(items)}.intersection(ignore)))
     remarks = (f"solved without {ignored}, as asked",) if ignored else ()
+    if any(
+        word.upper().startswith("CC") for item in _within(items) if item.type in TABLES for word in item.arguments[1:]
+    ):
+        remarks += ("a table or an automaton reads the regions' numbers; unless it only compares them, ISS may differ",)
     origin = Origin(notes, None, "ruleset" in notes, remarks)
     return replace(puzzle, origin=origin) if notes or remarks or puzzle.marks else puzzle
 
