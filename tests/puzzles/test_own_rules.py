@@ -72,3 +72,22 @@ def test_a_subclass_with_its_own_check_is_not_told_in_its_parents_words():
             return ()
 
     assert gp.Sudoku.empty("2x2", rules=[Falling("r1c1 r1c2")]).instructions() == "Falling r1c1 r1c2."
+
+
+def test_a_rule_with_lower_may_have_a_method_of_its_own_called_constraints():
+    class Older(NotFour):
+        def constraints(self):
+            return [(1,), (2,), (3,)]
+
+        def lower(self, layout):
+            yield lowering.listed(layout, layout.cells[:1], self.constraints())
+
+    class Heir(Older):
+        pass
+
+    class Newer(Older):
+        def constraints(self, grid):
+            yield grid["r1c1"] != 4
+
+    for kind in (Older, Heir, Newer):
+        assert gp.solve(gp.Sudoku.empty("2x2", rules=[kind(None)]), count=True, backend="cadical195").count == 216

@@ -38,6 +38,7 @@ class Cage(OnCells):
     total: int | None
     name: ClassVar[str] = "killer"
     depth: ClassVar[Depth] = Depth.OVER_GRID
+    _goes_by_lower = False
 
     def __init__(self, cells: CellsLike, total: int | None = None) -> None:
         super().__init__(cells)

@@ -41,6 +41,8 @@ class Rule(ABC):
     #: A letter or two that tell its mark from others of the same shape.
     tag: ClassVar[str] = ""
     depth: ClassVar[Depth] = Depth.LINES
+    #: A class that defines both goes by `lower`. That is the older, so its `constraints` may be any method of its own.
+    _goes_by_lower: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
@@ -52,11 +54,12 @@ class Rule(ABC):
         current = {name for each in cls.__mro__[: checker + 1] for name in vars(each)}
         not_inherited += {"sentence", "describe", "tag", "tabulated"} - current
         if not _STATEMENTS & current:
-            not_inherited += _STATEMENTS
+            not_inherited += (*_STATEMENTS, "_goes_by_lower")
         for attribute in not_inherited:
             if attribute not in vars(cls):
                 setattr(cls, attribute, getattr(Rule, attribute))
         stated = next(vars(each) for each in cls.__mro__ if _STATEMENTS & vars(each).keys())
+        cls._goes_by_lower = stated.get("_goes_by_lower", stated.keys() >= _STATEMENTS)
         if "lower" not in stated:
             cls.lower = _lower_by(stated["constraints"])  # type: ignore[method-assign]
         if "constraints" not in stated:
@@ -81,6 +84,10 @@ class Rule(ABC):
         from gridproof.puzzles.variants.lowering import listed
 
         yield listed(layout, *self.tabulated(layout))
+
+    def _stated(self, grid: "Variables") -> "Iterable[Constraint]":
+        kind = type(self)  # an attribute of the rule's own may be called `constraints` too
+        return (_constraints_by(kind.lower) if self._goes_by_lower else kind.constraints)(self, grid)
 
     def tabulated(self, layout: Layout) -> tuple[Cells, frozenset[tuple[int, ...]]]:
         """The rule's cells, and each way to fill them in which `violations` finds nothing."""

@@ -66,7 +66,7 @@ class Variables(Filled[Variable]):
     def stated_by(self, rule: "Rule") -> Iterator[Constraint]:
         """What `constraints` yields. Every solver takes it from here, so none can skip what is no constraint."""
         try:
-            yield from map(as_constraint, unpacked([type(rule).constraints(rule, self)]))
+            yield from map(as_constraint, unpacked([rule._stated(self)]))
         except InputError as fault:
             is_named = f"rule {rule.name}" in str(fault)
             raise fault if is_named else InputError(f"the rule {rule.name}: {fault}") from None
