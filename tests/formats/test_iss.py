@@ -223,3 +223,55 @@ def test_convert_writes_what_was_read(cli, form):
 def test_convert_refuses_by_name(cli, text, name):
     ran = cli("sudoku", "convert", text, "--to", "link")
     assert (ran.code, ran.out) == (2, "invalid\n") and f"f-puzzles cannot hold the rule {name}" in ran.err
+
+
+THERMO = f"{SMALL}.Thermo~R1C1~R1C2"
+LINK = f"https://sigh.github.io/Interactive-Sudoku-Solver/?q={THERMO}"
+
+
+@pytest.mark.parametrize("line", ["<{}>", "[Monday]({})", '"{}",', "Monday,{}"])
+def test_a_link_may_stand_in_brackets_or_quotes(line):
+    assert list(gp.read_sudokus(f"{LINK}\n{line.format(LINK)}\n{LINK}\n")) == [read_iss(THERMO)] * 3
+
+
+def test_a_link_does_not_swallow_the_text_below_it():
+    with pytest.raises(gp.InputError, match="one puzzle, and a title in it needs #"):
+        gp.read_sudoku(f"{LINK}&mode=all\n.Cage~3~R2C1~R2C2\n")
+    assert gp.read_sudoku(f"  # Monday\n{THERMO}\n") == read_iss(THERMO)
+
+
+@pytest.mark.parametrize(("key", "written"), [("text", THERMO), ("link", LINK)])
+def test_a_record_is_pointed_to_its_field_and_keeps_its_credits(cli, key, written):
+    record = json.dumps({"title": "Monday", "author": "Ann", key: written})
+    refusal = cli("sudoku", "convert", record, "--to", "iss").err
+    assert (f"--field {key}" in refusal, "--ignore-rule" in refusal) == (True, False)
+    converted = cli("sudoku", "convert", record, "--to", "iss", "--json", "--field", key).out
+    assert gp.read_sudoku(converted).origin.notes == {"title": "Monday", "author": "Ann"}
+    assert f"--field {key}" in cli("sudoku", "solve", json.dumps({"puzzle": "." * 16, key: written})).err
+
+
+def test_a_long_argument_counts_for_each_copy():
+    with pytest.raises(gp.InputError, match="expands past the limit"):
+        read_iss(f".Replicate~{'_' * 13}.Replicate~B{'A' * 300_000}.End.End")
+
+
+def test_a_setters_own_x_still_exempts_its_pair():
+    class Mine(r.XV):
+        pass
+
+    puzzle = gp.Sudoku.empty("2x2", rules=[Mine("r1c1 r1c2", "V"), r.NegativeXV()])
+    assert ".StrictXV" not in gp.to_iss(puzzle)
+
+
+@pytest.mark.parametrize(
+    ("name", "items"),
+    [
+        ("RellikCage", ".RellikCage~3~R1C1~R1C2"),
+        ("Jigsaw", ".Jigsaw~AAABCABBCCDBCDDD"),
+        ("Arrow", ".Or.Arrow~R1C1~R1C2~R1C3.End"),
+    ],
+)
+def test_a_record_may_list_the_types_that_its_text_has(name, items):
+    assert gp.read_sudoku(json.dumps({"puzzle": SMALL + items, "types": [name]})) == read_iss(SMALL + items)
+    with pytest.raises(gp.InputError, match="'types' states a rule"):
+        gp.read_sudoku(json.dumps({"puzzle": THERMO, "types": [name]}))

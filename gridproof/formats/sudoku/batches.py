@@ -1,7 +1,7 @@
 """Turning entries into arrays of puzzles, a batch at a time."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from math import isqrt
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from gridproof.formats.sudoku.unused import objection_beside_variant
 from gridproof.puzzles.batch import BATCH_CELLS, Batch, Grids, as_grids
 from gridproof.puzzles.sudoku import SYMBOLS, Box, Sudoku
 from gridproof.puzzles.unreadable import Unreadable
+from gridproof.puzzles.variants.origin import Origin
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -102,11 +103,14 @@ class Batcher:
 
     def _variant_batch(self, found: Variant) -> ParsedBatch:
         from gridproof.formats.variants.reading import read_variant
+        from gridproof.puzzles.variants.blocks import leaves_of
 
         puzzle = read_variant(found.written, self._reading.ignored)
+        in_force = puzzle.rule_names.union(rule.name for rule in leaves_of(puzzle.rules))
         for unused in found.unused:
-            if cause := objection_beside_variant(unused, puzzle.rule_names, self._reading):
+            if cause := objection_beside_variant(unused, in_force, self._reading):
                 raise InputError(cause)
+            puzzle = _credited(puzzle, unused)
         answers, symbols = (found.stated, found.predicted), "".join(puzzle.symbols()[1:])
         if puzzle.shape and puzzle.shape.extras:  # an answer gives only the grid, which is too little to check
             require(found.predicted is None, "a prediction cannot be judged for a puzzle with extra cells")
@@ -215,3 +219,10 @@ def _fits(givens: bytes, box: Box) -> bool:
 def _bits(candidates: str, side: int) -> int:
     require(all(int(digit) <= side for digit in candidates), f"the pencil marks {candidates} go past {side}")
     return sum(1 << int(digit) - 1 for digit in set(candidates))
+
+
+def _credited(puzzle: Sudoku, record: Mapping[str, Any]) -> Sudoku:
+    """With the record's title and author, unless it has its own."""
+    credits = {key: record[key] for key in ("title", "author") if record.get(key) and isinstance(record[key], str)}
+    origin = puzzle.origin or Origin()
+    return replace(puzzle, origin=replace(origin, notes={**credits, **origin.notes})) if credits else puzzle

@@ -14,6 +14,7 @@ from gridproof.formats.sudoku.records import (
     has_cell_objects,
     holds_cells,
     is_one_puzzle,
+    is_variant,
     members_of,
     record_entry,
     take_puzzle,
@@ -146,12 +147,13 @@ class _Document:
         chats = [key for key, member in record.items() if key in _CHAT_KEYS or _is_chat(member)]
         collections = {key for key, member in record.items() if key not in chats and self._wanted_under(key)(member)}
         beside = {key: member for key, member in unused.items() if key not in collections and key not in chats}
-        if cause := objection(beside, self._reading):
-            return Fault(line, cause if collections else cause + field_advice(record, self._reading))
         if collections:
-            return None
+            return Fault(line, cause) if (cause := objection(beside, self._reading)) else None
+        advice = field_advice(record, self._reading)
+        if cause := objection({key: member for key, member in beside.items() if not is_variant(member)}, self._reading):
+            return Fault(line, cause + advice)
         cause = f"a language model's prompt or chat, in {chats[0][:40]!r}" if chats else _NO_PUZZLE
-        return Fault(line, cause + (field_advice(record, self._reading) or "; name the puzzle's key by --field"))
+        return Fault(line, cause + (advice or "; name the puzzle's key by --field"))
 
 
 def _is_chat(value: Any) -> bool:

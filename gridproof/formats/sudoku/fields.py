@@ -53,7 +53,7 @@ def parse_line(number: int, line: str, usual: int | None, declared: Declared) ->
         marks = [re.sub("[.0]", "", cells[at : at + 9]) for at in range(0, 729, 9)]
         return Entry(number, marks, next((each for each in found if len(each) == 81), None), marks=True, beside=beside)
     if others and any(map(_is_region_map, (cells, *others))):
-        return Fault(number, "a map of regions beside the puzzle; a jigsaw is read as f-puzzles JSON or a Solo game ID")
+        return Fault(number, "a map of regions beside the puzzle; give a jigsaw as a link, ISS's text or a Solo ID")
     stated = others[0] if others else _mangled_grid(line, fields, size)
     if not others and stated is not None and not _has_blanks(cells):  # the solution must not pass for the puzzle
         return Fault(number, _cause("", ["".join(stated)], size))
@@ -119,7 +119,7 @@ def _has_blanks(cells: Cells) -> bool:
 
 def _cause(line: str, fields: list[str], expected: int) -> str:
     if link := LINK.search(line):
-        return f"a link to {link['site'][:60]} in a form that is not read; give the grid, or an f-puzzles link"
+        return f"a link to {link['site'][:60]} in a form that is not read; give the grid, or the editor's long link"
     if error := SHEET_ERROR.search(line):
         return f"a spreadsheet's error, {error[0]}, in place of {expected} cells"
     if any(re.fullmatch(r"(?=.*[a-z])([SX]9B)?[0-9a-z]{162}", field) for field in fields):

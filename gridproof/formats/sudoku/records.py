@@ -65,10 +65,10 @@ def record_entry(
     predicted = None if keys.predicted is None else _answer(record[keys.predicted], reading)
     if is_variant(puzzle):
         return Variant(line, puzzle, stated, predicted, [unused])
-    if cause := objection(unused, reading):
-        return Fault(line, cause)
     if puzzle is None and reading.field and not keys.puzzles:
         return Fault(line, missing_field(reading.field, record, "key") + field_advice(record, reading))
+    if cause := objection(unused, reading):
+        return Fault(line, cause + field_advice(unused, reading))
     try:
         box = _box(None if keys.box is None else record[keys.box])
     except InputError as error:

@@ -44,6 +44,7 @@ _HARMLESS_WORD = re.compile(
     r"|strategy|strategie|reasoning|explanation|output|response|completion|solution|answer|prediction)s?"
 )
 _MOST_SUSPECTS = 16
+_HOLDS_VARIANT = "holds a variant of its own"
 _NOTHING = {"", "0", "0.0", "false", "no", "none", "null", "nan", "[]", "{}"}
 _CLASSIC_WORD = re.compile(
     r"(row|col|column|box|boxe|block|subgrid|grid|cell|empty|classic|classical|standard|normal|regular|vanilla|plain"
@@ -52,9 +53,10 @@ _CLASSIC_WORD = re.compile(
 )
 #: The rules that bear out a word, where their names do not contain its stem.
 _SYNONYMS = {
-    **dict.fromkeys(("cag", "sum"), "killer|sum"),
+    **dict.fromkeys(("cag", "sum"), "killer|sum|cage"),
     **dict.fromkeys(("irregular", "region", "area"), "jigsaw|region"),
     **dict.fromkeys(("windoku", "hyper"), "extra-region"),
+    "jigsaw": "jigsaw|extra-region",  # beside boxes, its pieces are extra regions
     "kropki": "difference|ratio",
 }
 
@@ -133,7 +135,7 @@ def _sign_in_text(name: str, text: str) -> str | None:
     if not _BEYOND_NUMBERS.search(text):
         return None
     if variant_in(text):
-        return "holds a variant of its own"
+        return _HOLDS_VARIANT
     if _is_harmless(name):
         return None
     if _CELL_NAME.search(text):
@@ -160,10 +162,10 @@ def _refusal(name: str, value: Any, sign: str, reading: Reading) -> str | None:
         reading.note_once(f"{name!r} is ignored, as asked")
         return None
     subject = f"the text {' '.join(str(value).split())[:60]!r}" if name == TEXT else repr(name[:40])
-    return (
-        f"{subject} {sign}, in a form that is not read; give the puzzle as f-puzzles JSON, "
-        f"or go without it by --ignore-rule {name[:40]}"
-    )
+    way_round = f"go without it by --ignore-rule {name[:40]}"
+    if sign == _HOLDS_VARIANT:
+        return f"{subject} {sign}, beside the puzzle; {way_round}"
+    return f"{subject} {sign}, which is not read here; state the rules in a link or in ISS's text, or {way_round}"
 
 
 def _has_word(name: str, pattern: re.Pattern[str]) -> bool:

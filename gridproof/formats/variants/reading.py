@@ -18,6 +18,7 @@ from gridproof.support.stored import parse_json
 MAX_EXPANDED = 2_000_000
 _DATA = re.compile(r"(?:[?&]load=|(?:^|[/=])fpuz(?:zles)?(?!\.)|^(?=N4Ig))([\w+/=$% -]*)")
 _DRAWINGS = re.compile(r"(?:^|[/=])(scl|ctc)(?=N4Ig|[^?&#]{40})")
+_CLOSING_MARKS = "\"'>),;"
 _ADVICE = "open the puzzle in f-puzzles, choose Export, and copy the long link, which has ?load= in it"
 
 
@@ -26,16 +27,17 @@ def read_variant(written: Any, ignore: Collection[str] = ()) -> Sudoku:
     if not isinstance(written, str):
         return read_fpuzzles(written, ignore)
     text = written.strip()
-    if ISS_LINK.match(text):
-        return read_iss_link(text, ignore)
-    if link := SUDOKUMAKER_LINK.match(text):
-        data = re.split("[&#\"']", unquote(text[link.end() :]))[0]
+    link = "" if "\n" in text else text.rstrip(_CLOSING_MARKS)  # a link must not swallow the lines below it
+    if ISS_LINK.match(link):
+        return read_iss_link(link, ignore)
+    if start := SUDOKUMAKER_LINK.match(link):
+        data = re.split("[&#\"']", unquote(link[start.end() :]))[0]
         return read_sudokumaker(_parsed(_expanded(data.replace("-", "/")), "SudokuMaker"), ignore)
     if text.startswith("{"):
         return read_fpuzzles(_parsed(text, "f-puzzles"), ignore)
     if is_iss_text(text):
         return read_iss(text, ignore)
-    require(not PENPA_LINK.match(text), "a Penpa+ link holds drawings, not rules; give the puzzle as f-puzzles JSON")
+    require(not PENPA_LINK.match(text), "a Penpa+ link holds drawings, not rules; set it in f-puzzles or ISS")
     if SOLO.match(text):
         return read_solo(unquote(text))
     return read_fpuzzles(_parsed(_unpacked(text), "f-puzzles"), ignore)

@@ -12,10 +12,10 @@ _KILLER_STRING = r"(?=\S{0,80}[<^])[<>^v`',.\dA-Za-j]{81}(?!\S)|3x3:d?:k:"
 ISS_LINK = re.compile(rf"{_SITE}/Interactive-Sudoku-Solver/\S*[?&]q=")
 SUDOKUMAKER_LINK = re.compile(rf"{_SITE}sudokumaker\.app/?\S*[?&]puzzle=")
 PENPA_LINK = re.compile(rf"{_SITE}/penpa(-edit)?[/?#]\S*[?&#]p=")
-_OTHER_SIGNS = (_ISS_TEXT, _KILLER_STRING, *(link.pattern for link in (ISS_LINK, SUDOKUMAKER_LINK, PENPA_LINK)))
-_OTHER_FORM = re.compile("|".join(f"(?:{sign})" for sign in _OTHER_SIGNS))
+_OTHER_LINK = "|".join(link.pattern for link in (ISS_LINK, SUDOKUMAKER_LINK, PENPA_LINK))
+_OTHER_FORM = re.compile(f"{_ISS_TEXT}|{_KILLER_STRING}|{_OTHER_LINK}")
 _NEW_WORD = r"(?<![^\s\"'])"
-_AFTER_WORDS = re.compile(rf"(\?load=|fpuzzles)N4Ig|{_NEW_WORD}(?:{_OTHER_FORM.pattern})")
+_AFTER_WORDS = re.compile(rf"(\?load=|fpuzzles)N4Ig|{_NEW_WORD}(?:{_OTHER_FORM.pattern})|(?<=[<(,;])(?:{_OTHER_LINK})")
 
 
 def is_variant_text(text: str) -> bool:
@@ -30,7 +30,7 @@ def is_iss_text(text: str) -> bool:
 
 
 def variant_in(line: str) -> str | None:
-    """The line from its variant on. That may follow a number, a title, a grid or a quotation mark."""
+    """The line from its variant on. That may follow a number, a title, a grid, a quotation mark or a bracket."""
     if is_variant_text(line):
         return line.strip()
     found = _AFTER_WORDS.search(line)

@@ -33,12 +33,8 @@ class Block(Rule):
 
     def _described(self, opening: str, layout: Layout) -> str:
         """A rule inside a block is not drawn, so its sentence follows only to say what its name means."""
-        meanings = dict.fromkeys(rule.describe(layout) for rule in self.leaves() if rule.sentence)
+        meanings = dict.fromkeys(rule.describe(layout) for rule in leaves_of(self.rules) if rule.sentence)
         return " ".join([f"{opening}: {self._listed()[1:-1] or 'none'}.", *meanings])
-
-    def leaves(self) -> Iterator[Rule]:
-        for rule in self.rules:
-            yield from rule.leaves() if isinstance(rule, Block) else [rule]
 
     def __repr__(self) -> str:
         return f"<{self}>"
@@ -81,3 +77,9 @@ class AnyOf(Block):
 
 
 STORED = (AllOf, AnyOf)
+
+
+def leaves_of(rules: Iterable[Rule]) -> Iterator[Rule]:
+    """The rules, with each block replaced by all that it holds."""
+    for rule in rules:
+        yield from leaves_of(rule.rules) if isinstance(rule, Block) else [rule]

@@ -45,7 +45,7 @@ class Lettering:
 
     def statements(self, rules: Sequence[Rule]) -> Iterator[Statement]:
         """A rule is marked only when its statement is taken, so no letter is left without one."""
-        from gridproof.puzzles.variants.blocks import Block  # a classic Sudoku starts sooner without it
+        from gridproof.puzzles.variants.blocks import Block, leaves_of  # a classic Sudoku starts sooner without them
 
         for alike in _grouped(rules, _apart_from_cells):
             has_details = not isinstance(alike[0], Block) and self._has_details(alike[0])
@@ -55,7 +55,7 @@ class Lettering:
                 else:
                     said = f"{rule}, as above" if number else rule.describe(self._layout).removesuffix(".")
                 yield Statement(_with_ranges(words_for(said)), rules_meant)
-        inner = (leaf for rule in rules if isinstance(rule, Block) for leaf in rule.leaves())
+        inner = leaves_of(rule for rule in rules if isinstance(rule, Block))
         explained = (rule for rule in inner if rule.sentence or self._has_details(rule))
         if meanings := " ".join(dict.fromkeys(rule.describe(self._layout) for rule in explained)):
             yield Statement(_with_ranges(f"The rules in brackets mean what they do when drawn: {meanings}"), 0)

@@ -19,6 +19,8 @@ from gridproof.rules import Cell, Layout, Rule
 
 #: Items and the cells that they name, counted again for each copy that a Replicate makes.
 MAX_EXPANSION = 100_000
+#: A long argument is read again for each copy, so it counts too.
+_CHARACTERS_AN_ITEM = 200
 #: Only the equality of two regions' numbers has a meaning in ISS, and only these types keep to that.
 _ON_REGION_NUMBERS = ("AllDifferent", "SameValues", "Palindrome", "CountDistinct", "ChaosArrow", "ChaosCount")
 #: These keep to it only if their setter took care.
@@ -87,7 +89,7 @@ class Clues:
     def reading(self, item: Item) -> Iterator[None]:
         self._type = item.type
         with prefixing(str(item)):
-            self._spend(1 + len(item.arguments))
+            self._spend(1 + len(item.arguments) + len(item.text) // _CHARACTERS_AN_ITEM)
             require(item.type not in types.NEED_LINES or not self._layout.shape.raw, "a Raw grid cannot have it")
             require(
                 item.type not in types.NEED_1_TO_9 or self._layout.digits == range(1, 10), "it needs the digits 1 to 9"

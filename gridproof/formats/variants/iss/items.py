@@ -38,7 +38,7 @@ class Item(NamedTuple):
 
 def items_of(text: str) -> list[Item]:
     require(len(text) <= MAX_LENGTH, f"ISS's text is limited to {MAX_LENGTH:,} characters")
-    sections = re.split(r"\n\s*\n", re.sub(r"(?m)^#.*", "", text.replace("\r\n", "\n")))
+    sections = re.split(r"\n\s*\n", re.sub(r"(?m)^[ \t]*#.*", "", text.replace("\r\n", "\n")))
     open_blocks = [Item(0, "", [], [])]
     for number, written in enumerate("".join(map(_dotted, sections)).split(".")[1:], 1):
         name, *arguments = written.split("~")
@@ -71,7 +71,10 @@ def _dotted(section: str) -> str:
     else:
         found = _map(text) or _grid(text) or _grid(re.sub(r"[-|+]", "", text)) or _pencil_marks(text)
     if not found:
-        raise InputError(f"the section {text[:20]!r} is neither items that begin with a dot, nor a grid or a map")
+        raise InputError(
+            f"the section {' '.join(section.split())[:30]!r} is neither items that begin with a dot, nor a grid or a "
+            "map; a file of ISS's text is one puzzle, and a title in it needs # before it"
+        )
     return found
 
 

@@ -18,7 +18,7 @@ _MOST_CHARACTERS = 400_000
 
 def set_bits(text: str) -> list[int]:
     """Each character has 6 bits, the lowest first."""
-    sixes = map(_ALPHABET.index, _checked(text))
+    sixes = map(_ALPHABET.index, _checked(text).rstrip("A"))
     return [6 * place + bit for place, six in enumerate(sixes) for bit in range(6) if six >> bit & 1]
 
 

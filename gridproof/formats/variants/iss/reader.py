@@ -63,7 +63,7 @@ class _Reader:
         stated: list[Rule] = [
             rules.ExtraRegion(each) for each in (*self._boxes, *self._pieces) if each not in self._layout.regions
         ]
-        for item in self._items:
+        for item in {item.text: item for item in self._items}.values():  # a repeat adds nothing
             if not self._clues.knows(item.type):
                 with self._clues.reading(item):
                     stated += self._clues.checked(self._over_whole_grid(item))
@@ -195,7 +195,7 @@ class _Reader:
             case _, "ChaosArrow" | "ChaosCount":
                 return [self._chaos_clue(item.type, item.arguments)]
         known = item.type in (*types.FLAGS, *types.NEED_LINES, *_STRICT)
-        way_round = "to go on without it, use --ignore-rule"
+        way_round = f"to go on without it, use --ignore-rule {item.type[:40]}"
         raise InputError("its arguments are wrong" if known else f"the type is unknown; {way_round}")
 
     def _windows(self) -> Iterator[list[Cell]]:

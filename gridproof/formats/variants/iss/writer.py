@@ -9,7 +9,7 @@ from gridproof.errors import InputError, prefixing, require
 from gridproof.formats.variants.iss import packing, types
 from gridproof.formats.variants.iss.spelling import NEVER, Speller, all_of, any_of, joined
 from gridproof.puzzles.sudoku import SYMBOLS, Sudoku
-from gridproof.puzzles.variants.blocks import Block
+from gridproof.puzzles.variants.blocks import Block, leaves_of
 from gridproof.puzzles.variants.cells import Cells
 from gridproof.puzzles.variants.outside import Outside
 from gridproof.puzzles.variants.rule import OnCells, cells_in
@@ -61,7 +61,7 @@ class _Writer:
         dots = (*layout.rules_of(rules.Difference), *layout.rules_of(rules.Ratio))
         has_negatives = rules.NonConsecutive() in puzzle.rules and rules.NegativeRatio() in puzzle.rules
         self._has_dots, self._is_strict = bool(dots), has_negatives and all(map(self._on_edge, dots))
-        ranks = (rule for rule in _leaves(puzzle.rules) if isinstance(rule, rules.FullRank))
+        ranks = (rule for rule in leaves_of(puzzle.rules) if isinstance(rule, rules.FullRank))
         self._ties = set() if rules.DistinctReadings() in puzzle.rules else {rank.ties for rank in ranks}
 
     def items(self) -> Iterator[str]:
@@ -113,6 +113,8 @@ class _Writer:
                 return ".StrictKropki"
             case rules.NonConsecutive() if not self._has_dots:
                 return ".AntiConsecutive"
+            case rules.NegativeXV() if not all(map(self._on_edge, self._layout.rules_of(rules.XV))):
+                return None  # only ISS's own marks exempt a pair
             case rules.DisjointGroups() if self._has_boxes and is_square:
                 return ".DisjointSets"
             case rules.Chaos() as chaos if chaos.size_in(self._layout) == self._region_size and not self._shape.raw:
@@ -260,11 +262,6 @@ class _Writer:
 
 def _is_built_in(rule: Rule) -> bool:
     return KINDS.get(rule.name) is type(rule)
-
-
-def _leaves(stated: Iterable[Rule]) -> Iterator[Rule]:
-    for rule in stated:
-        yield from _leaves(rule.rules) if isinstance(rule, Block) else [rule]
 
 
 def _parted(groups: Iterable[Sequence[Cell]]) -> Sequence[object]:
