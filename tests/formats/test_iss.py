@@ -275,3 +275,9 @@ def test_a_record_may_list_the_types_that_its_text_has(name, items):
     assert gp.read_sudoku(json.dumps({"puzzle": SMALL + items, "types": [name]})) == read_iss(SMALL + items)
     with pytest.raises(gp.InputError, match="'types' states a rule"):
         gp.read_sudoku(json.dumps({"puzzle": THERMO, "types": [name]}))
+
+
+def test_windows_go_by_the_grid_and_not_by_its_digits():
+    assert gp.read_sudoku(f"{SMALL}~9", rules=["windoku"]) == read_iss(f"{SMALL}~9.Windoku")
+    with pytest.raises(gp.InputError, match="square grid"):
+        gp.read_sudoku(".Shape~4x9", rules=["windoku"])

@@ -77,7 +77,10 @@ class Batcher:
         from gridproof.puzzles.variants.switches import rules_named
 
         try:
-            return VariantBatch.around(batch[0].with_rules(*rules_named(self._reading.rules, batch.box.side)), batch)
+            puzzle, names = batch[0], self._reading.rules
+            shape = puzzle.layout.shape
+            require(shape.rows == shape.columns or "windoku" not in names, "windoku needs a square grid")
+            return VariantBatch.around(puzzle.with_rules(*rules_named(names, shape.rows)), batch)
         except InputError as error:
             return Unreadable(batch.source, int(batch.lines[0]), str(error))
 
