@@ -1,7 +1,8 @@
 """Variant Sudoku on one core beside Interactive Sudoku Solver: python benchmarks/variants.py SETS_FOLDER ISS_FOLDER
 
-Each program settles the uniqueness of every puzzle in one process, after a warm-up. Reading is off both clocks.
-Each line of the sets has the `puzzle`, its number of `solutions`, and the same puzzle as `iss` text. It needs Node.
+Each program settles the uniqueness of every puzzle in one process, after a warm-up. Reading is off both clocks, and a
+puzzle that is not settled counts as the time limit. A line of the sets has the puzzle as `iss` text, with its f-puzzles
+form as `puzzle` and its number of `solutions`; or else only as `text`, perhaps with a `verdict`. It needs Node.
 """
 
 import argparse
@@ -17,13 +18,18 @@ from harness import heading, row
 
 import gridproof as gp
 
+FILES = ("published", "hard", "iss", "iss-slow")
+VERDICTS = {"impossible": 0, "none": 0, "unique": 1, "multiple": 2}
 PEER = """
 globalThis.self = globalThis; globalThis.VERSION_PARAM = "";
-const { SimpleSolver } = await import(process.argv[1]), fs = await import("node:fs");
-const puzzles = JSON.parse(fs.readFileSync(0, "utf8")), solver = new SimpleSolver();
-await solver.countSolutions(puzzles[0], 2);
-for (const puzzle of puzzles.slice(1)) {
-  const start = performance.now(), count = await solver.countSolutions(puzzle, 2);
+const { SimpleSolver } = await import(process.argv[1]), fs = await import("node:fs"), vm = await import("node:vm");
+const [limit, puzzles] = JSON.parse(fs.readFileSync(0, "utf8")), solver = new SimpleSolver();
+for (const puzzle of puzzles) {
+  globalThis.settle = () => solver.countSolutions(puzzle, 2);
+  let count = null;
+  const start = performance.now();
+  try { count = await vm.runInThisContext("settle()", { timeout: Math.ceil(1000 * limit) }); }
+  catch (error) { if (error.code != "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error; }
   console.log(JSON.stringify([count, (performance.now() - start) / 1000]));
 }
 """
@@ -31,46 +37,65 @@ for (const puzzle of puzzles.slice(1)) {
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sets", type=Path)
 parser.add_argument("peer", type=Path)
-parser.add_argument("--without", action="append", default=[], metavar="SET", help="leave out a set of hard.jsonl")
+parser.add_argument("--file", action="append", choices=FILES, help="run only this file; may be repeated")
+parser.add_argument("--only", action="append", default=[], metavar="SET", help="run only this set of hard.jsonl")
+parser.add_argument("--without", action="append", default=[], metavar="SET", help="leave out a set of any file")
+parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth puzzle of each file")
+parser.add_argument("--limit", type=float, default=60, metavar="SECONDS", help="for each puzzle and program")
 arguments = parser.parse_args()
 
 
 def lines_of(name):
-    lines = map(json.loads, (arguments.sets / name).read_text().splitlines())
-    return [line for line in lines if line.get("set") not in arguments.without]
+    return [json.loads(line) for line in (arguments.sets / f"{name}.jsonl").read_text().splitlines()]
+
+
+def chosen(name):
+    lines = [line for line in lines_of(name) if line.get("set") not in arguments.without]
+    if name == "hard" and arguments.only:
+        lines = [line for line in lines if line["set"] in arguments.only]
+    return lines[:: arguments.every]
 
 
 def ours(lines):
     for line in lines:
-        puzzle = gp.read_sudoku(json.dumps(line["puzzle"]))
+        puzzle = gp.read_sudoku(json.dumps(line["puzzle"]) if "puzzle" in line else line["text"])
         start = time.perf_counter()
-        result = gp.solve(puzzle, jobs=1)
-        yield len(result.found), time.perf_counter() - start
+        result = gp.solve(puzzle, jobs=1, timeout=arguments.limit)
+        yield None if result.stopped else len(result.found), time.perf_counter() - start
 
 
 def theirs(lines):
     module = (arguments.peer / "js/sandbox/simple_solver.js").absolute().as_uri()
-    command, texts = ["node", "--input-type=module", "-e", PEER, module], [each["iss"] for each in [lines[0], *lines]]
-    printed = subprocess.run(command, input=json.dumps(texts), capture_output=True, text=True, check=True).stdout
+    command = ["node", "--input-type=module", "-e", PEER, module]
+    request = json.dumps([arguments.limit, [line.get("iss") or line["text"] for line in lines]])
+    printed = subprocess.run(command, input=request, capture_output=True, text=True, check=True).stdout
     return map(json.loads, printed.splitlines())
 
 
-def seconds(lines, solver):
-    counts, times = zip(*solver(lines))
-    assert list(counts) == [min(line["solutions"], 2) for line in lines]
-    return times
+def measured(lines, solver):
+    """For each line: whether it was settled, and in how many seconds."""
+    _, *answers = solver([lines_of("published")[0], *lines])
+    for line, (count, _) in zip(lines, answers, strict=True):
+        expected = min(line["solutions"], 2) if "solutions" in line else VERDICTS.get(line.get("verdict"), count)
+        if count not in (None, expected):
+            print(f"{solver.__name__}: {count} solutions, not {expected}, for {line.get('name')}")
+    return [(count is not None, min(seconds, arguments.limit)) for count, seconds in answers]
+
+
+def report(name, mine, peer):
+    (settled, seconds), (peer_settled, peer_seconds) = (map(sum, zip(*each)) for each in (mine, peer))
+    row(name, len(mine), settled, peer_settled, seconds, peer_seconds, seconds / peer_seconds)
 
 
 os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-published, hard = lines_of("published.jsonl"), lines_of("hard.jsonl")
-seconds(published[:1], ours)
-heading("set", "puzzles", "gridproof, s", "ISS, s", "ratio")
-mine, peer = sum(seconds(published, ours)), sum(seconds(published, theirs))
-row("published", len(published), mine, peer, mine / peer)
-timed = list(zip(hard, seconds(hard, ours), seconds(hard, theirs)))
-for name in (*dict.fromkeys(line["set"] for line in hard), None):
-    _, mine, peer = zip(*(each for each in timed if name in (each[0]["set"], None)))
-    row(name or "all of hard", len(mine), sum(mine), sum(peer), sum(mine) / sum(peer))
+heading("set", "puzzles", "settled", "by ISS", "gridproof, s", "ISS, s", "ratio")
+for name in arguments.file or FILES:
+    lines = chosen(name)
+    mine, peer = measured(lines, ours), measured(lines, theirs)
+    report(name, mine, peer)
+    for part in dict.fromkeys(line["set"] for line in lines) if name == "hard" else ():
+        places = [place for place, line in enumerate(lines) if line["set"] == part]
+        report(f"of which {part}", [mine[place] for place in places], [peer[place] for place in places])
 children = sum(child.memory_info().rss for child in psutil.Process().children(recursive=True))
 own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 print(f"\nmemory: {own / 1e6:.0f} MB at most, and {children / 1e6:.0f} MB in children")

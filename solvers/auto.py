@@ -53,7 +53,7 @@ def _any_board(board: Diagonals, question: Question, situation: Situation) -> It
 
 def _search_and_sat(puzzle: Puzzle, question: Question, situation: Situation) -> Iterator[Iterable[Turn]]:
     """Search settles most variants at once. On the rest neither always wins, so both run, even on one core."""
-    yield [Turn("propagate", effort=0.2 if situation.jobs > 1 else 0.5)]
+    yield [Turn("propagate", effort=0.2 if situation.jobs > 1 else 1)]
     yield [Turn("propagate", shares=True), Turn("cadical195", shares=True)]
 
 

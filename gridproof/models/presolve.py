@@ -71,13 +71,13 @@ def _with_sums_as_sets(constraints: Sequence[FlatConstraint], domains: Domains) 
     has_equation = any(type(each) is Linear and each.low == each.high for each in constraints)
     for constraint in constraints if has_equation else ():
         if isinstance(constraint, Distinct | DigitSet):
-            group = _bits(constraint.variables)
+            group = bits(constraint.variables)
             for variable in constraint.variables:
                 differing[constraint.when, variable] |= group
     for constraint in constraints:
         if type(constraint) is Linear and constraint.low == constraint.high and set(constraint.weights) in ({1}, {-1}):
             variables, weights, total, _, when = constraint
-            group = _bits(variables)
+            group = bits(variables)
             if all(group & ~(differing[(), each] | differing[when, each]) == 0 for each in variables):
                 values = tuple(sorted(set().union(*(domains[each] for each in variables))))
                 if len(values) <= _MOST_VALUES_IN_SETS:
@@ -162,5 +162,15 @@ def _live_rows(
     return None if len(live) == fillings else frozenset(live)
 
 
-def _bits(positions: Iterable[int]) -> int:
-    return sum(1 << position for position in positions)
+def bits(positions: Iterable[int]) -> int:
+    return sum([1 << position for position in positions])
+
+
+@lru_cache(maxsize=4096)
+def members(mask: int) -> tuple[int, ...]:
+    """The positions of the bits."""
+    found = []
+    while mask:
+        found.append((mask & -mask).bit_length() - 1)
+        mask &= mask - 1
+    return tuple(found)

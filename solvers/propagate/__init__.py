@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .search import Search
 
 #: A step is one change to a variable, or one look at a constraint.
-STEPS_A_SECOND = 10_000_000
+STEPS_A_SECOND = 6_000_000
 _STEPS_BETWEEN_REPORTS = STEPS_A_SECOND // 5
 #: A variable's values are the bits of one word, and each guess looks at every variable.
 MOST_VALUES, MOST_VARIABLES = 63, 30_000

@@ -47,12 +47,13 @@ def visit_watches(state: State, variable: int, value: int) -> bool:
 def _move(state: State, watch: int) -> int:
     """Give the watch another literal that may hold, if there is one. The result is the values with which it does."""
     clause, own, taken = state.clauses[watch >> 1], state.watches[watch], state.watches[watch ^ 1].variable
-    for at in range(clause.start, clause.end):
-        literal = state.literals[at]
-        possible = state.masks[literal.variable] & literal.mask
-        if possible and literal.variable != taken:
-            own.variable, own.mask = literal.variable, literal.mask
-            return int(possible)
+    for start, end in ((clause.searched, clause.end), (clause.start, clause.searched)):  # on from where it last stopped
+        for at in range(start, end):
+            literal = state.literals[at]
+            possible = state.masks[literal.variable] & literal.mask
+            if possible and literal.variable != taken:
+                own.variable, own.mask, clause.searched = literal.variable, literal.mask, at
+                return int(possible)
     return 0
 
 
@@ -67,7 +68,7 @@ def new_clause(state: State, glue: int, life: int) -> int:
     """An empty clause, to be extended and then watched."""
     counters = state.counters[0]
     clause = state.clauses[counters.clauses]
-    clause.start = clause.end = _literals_used(state)
+    clause.start = clause.end = clause.searched = _literals_used(state)
     clause.glue, clause.life = glue, life
     counters.clauses += 1
     return int(counters.clauses - 1)

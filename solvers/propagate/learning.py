@@ -4,14 +4,14 @@ The *nogood* has, for each variable, some values that it has lost: those cannot 
 the last guess is replaced by its reason, until such losses are left in only one variable.
 """
 
-from gridproof.kernels.kernel import inline
+from gridproof.kernels.kernel import bit_count, inline, lowest_bit
 
 from .clauses import FOR_EVER, extend, new_clause, watch_literal
 from .explaining import explain, explain_quickly
 from .state import CLAUSE, GUESS, State, back_to, narrow, undo_last
 
-#: Each conflict adds so much more to its variables' activity than the one before.
-_GROWTH = 1.02
+#: Each conflict adds so much more to its values' activity than the one before.
+_GROWTH = 1.01
 
 
 @inline
@@ -22,13 +22,17 @@ def learn(state: State) -> bool:
     if last >= 0:
         _assert_clause(state, last)
     for variable in state.noted[: counters.noted]:
-        state.nogood[variable], state.is_noted[variable] = 0, False
-        state.activity[variable] += counters.bump
+        values = state.involved[variable]
+        state.nogood[variable], state.involved[variable], state.is_noted[variable] = 0, 0, False
+        while values:
+            state.activity[variable, lowest_bit(values)] += counters.bump
+            values &= values - 1
     counters.noted = 0
     counters.bump *= _GROWTH
     if counters.bump > 1e100:
         for variable in range(len(state.activity)):
-            state.activity[variable] *= 1e-100
+            for value in range(state.activity.shape[1]):
+                state.activity[variable, value] *= 1e-100
         counters.bump *= 1e-100
     return last >= 0
 
@@ -38,6 +42,8 @@ def _note(state: State, variable: int, values: int) -> int:
     """Add to the nogood. The result is 1 if that gives the variable its first loss among those in `marks`."""
     counters, before = state.counters[0], state.nogood[variable]
     values &= state.roots[variable]
+    left = state.roots[variable] & ~values
+    state.involved[variable] |= left if 3 * bit_count(left) < bit_count(values) else values  # if nearly all are lost
     state.noted[counters.noted] = variable
     counters.noted += values != 0 and not state.is_noted[variable]
     state.is_noted[variable] |= values != 0
@@ -54,7 +60,7 @@ def _resolve(state: State) -> int:
     values, unresolved = change.removed, 0
     while True:
         if change.reason == CLAUSE and state.clauses[change.source].life != FOR_EVER:
-            state.clauses[change.source].life = _life(state.clauses[change.source].glue)
+            state.clauses[change.source].life = _life(state.clauses[change.source].glue, True)
         for at in range(explain(state, change, values)):
             unresolved += _note(state, state.because[at].variable, state.because[at].mask)
         while unresolved == 0:  # at first, and again if the conflict turns out to be older than the last guess
@@ -89,9 +95,9 @@ def _mark_recent(state: State) -> int:
 
 
 @inline
-def _life(glue: int) -> int:
-    """For how many rounds of forgetting a clause may go unused. Its glue is the number of levels that it spans."""
-    return 8 if glue <= 2 else 3 if glue <= 5 else 2
+def _life(glue: int, is_used: bool) -> int:
+    """At which round of forgetting an unused clause goes. Its glue is the number of levels that it spans."""
+    return 8 if glue <= 2 else 2 if is_used or glue <= 5 else 1
 
 
 @inline
@@ -107,7 +113,9 @@ def _shorten(state: State, last: int) -> tuple[int, int, int]:
             change = state.trail[at]
             doubt = change.reason == GUESS
             for each in range(0 if doubt else explain_quickly(state, change)):
-                doubt |= unimplied[state.because[each].variable] & state.because[each].mask != 0
+                if unimplied[state.because[each].variable] & state.because[each].mask:
+                    doubt = True
+                    break
             if not doubt:
                 nogood[change.variable] &= ~change.removed
                 continue
@@ -125,7 +133,7 @@ def _assert_clause(state: State, last: int) -> None:
     glue, level, latest = _shorten(state, last)
     forced, reason, number = state.nogood[last], GUESS, 0
     if latest >= 0:
-        reason, number = CLAUSE, new_clause(state, glue, _life(glue))
+        reason, number = CLAUSE, new_clause(state, glue, _life(glue, False))
         for variable in state.noted[: counters.noted]:
             if state.nogood[variable]:
                 extend(state, number, variable, state.nogood[variable])

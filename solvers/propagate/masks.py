@@ -6,25 +6,12 @@ from functools import lru_cache
 from itertools import accumulate, chain, product
 
 from gridproof.modelling.flat import Layers, layers_of_rows
-from gridproof.models.presolve import sets_summing_to
+from gridproof.models.presolve import bits, members, sets_summing_to
 
 from . import MOST_VALUES
 
 Domain = tuple[int, ...]
 Rows = frozenset[tuple[int, ...]]
-
-
-def bits(positions: Iterable[int]) -> int:
-    return sum(1 << position for position in positions)
-
-
-@lru_cache(maxsize=4096)
-def members(mask: int) -> tuple[int, ...]:
-    found = []
-    while mask:
-        found.append((mask & -mask).bit_length() - 1)
-        mask &= mask - 1
-    return tuple(found)
 
 
 def origin(domain: Domain) -> int | None:

@@ -18,17 +18,15 @@ from gridproof.modelling.flat import (
     Table,
     When,
 )
-from gridproof.models.implied import implied_sums
-from gridproof.models.presolve import reach
+from gridproof.models.implied import crowded_sums, implied_sums
+from gridproof.models.presolve import bits, members, reach
 
 from . import MOST_VALUES
 from .masks import (
     Domain,
     Rows,
-    bits,
     diagram,
     mask_of,
-    members,
     origin,
     pair_clauses,
     rows_between,
@@ -40,6 +38,7 @@ from .masks import (
 HOUSE, CAGE, SETS, SUM, DIAGRAM = range(5)
 #: With more values than this, a sum has too many sets of them to list.
 _MOST_VALUES_IN_SETS = 16
+_MOST_IMPLIED_CELLS = 5
 _OFF, _ON = 0b01, 0b10
 
 #: A variable, and the mask of the values for which the literal holds.
@@ -84,7 +83,7 @@ class Network:
             stated.append(model.objective.between(target, target))
         for constraint in sorted(stated, key=_stage):
             self._state(constraint)
-        for implied in implied_sums(model):
+        for implied in (*implied_sums(model, _MOST_IMPLIED_CELLS), *crowded_sums(model)):
             self._linear(implied, ())
         if model.objective and target is None:
             self._bound(model.objective)

@@ -10,6 +10,8 @@ from .network import CAGE, HOUSE
 from .state import FILTER, ONLY_PLACE, PEER, POINTING, QUEUES, State, is_single, narrow
 
 _NONE = -1
+#: Hardly anything outside a house sees more of its cells than this.
+_MOST_POINTING = 3
 
 
 @inline
@@ -36,17 +38,19 @@ def propagate(state: State) -> bool:
 @inline
 def _spread(state: State, change: Any) -> bool:
     variable, removed, mask = change.variable, change.removed, state.masks[change.variable]
-    if is_single(mask) and variable < state.always:
+    is_stated = variable < state.always
+    if is_single(mask) and is_stated:
         digit = lowest_bit(mask)
         for word in range(state.sees.shape[1]):
             if not _rule_out(state, word, state.sees[variable, word], PEER, variable, digit):
                 return False
     untold = removed
     while untold:
+        state.holders[lowest_bit(untold), variable >> 6] &= ~(is_stated << (variable & 63))
         if not visit_watches(state, variable, lowest_bit(untold)):
             return False
         untold &= untold - 1
-    digits = removed if variable < state.always else -1  # a choice of set bears on every digit
+    digits = removed if is_stated else -1  # a choice of set bears on every digit
     for at in range(state.woken_at[variable], state.woken_at[variable + 1]):
         wake(state, state.woken[at], digits)
     return True
@@ -55,11 +59,7 @@ def _spread(state: State, change: Any) -> bool:
 @inline
 def _rule_out(state: State, word: int, seers: int, reason: int, source: int, digit: int) -> bool:
     """Tell some variables, which are the bits of one word, that a variable that they see has the digit."""
-    affected = 0
-    while seers:
-        seer = 64 * word + lowest_bit(seers)
-        affected |= seers & -seers if state.masks[seer] & ~state.keeps[seer, digit] else 0
-        seers &= seers - 1
+    affected = seers & state.holders[digit, word]
     while affected:
         seer = 64 * word + lowest_bit(affected)
         if not narrow(state, seer, state.keeps[seer, digit], reason, source, digit):
@@ -110,33 +110,35 @@ def _place_needed_digits(state: State, number: int, unseen: int) -> bool:
     """A digit that a house or a cage must hold goes in its only place, or else leaves all that see its every place."""
     constraint = state.constraints[number]
     is_cage = constraint.kind == CAGE
-    cells = state.scopes[constraint.start : constraint.end - is_cage]
     choices = state.masks[state.scopes[constraint.end - 1]] if is_cage else 1
     while choices:
         unseen &= state.data[constraint.data + lowest_bit(choices)]
         choices &= choices - 1
-    once = twice = thrice = often = 0
-    for cell in cells:
-        mask = state.masks[cell]
-        unseen &= ~mask if is_single(mask) else -1
-        once, twice, thrice, often = once | mask, twice | once & mask, thrice | twice & mask, often | thrice & mask
-    if not is_cage:
-        unseen &= ~often  # hardly anything sees four places of a house
     while unseen:
-        digit, places = lowest_bit(unseen), 0
+        digit, places, last = lowest_bit(unseen), 0, 0
         unseen &= unseen - 1
-        for place in range(len(cells)):
-            places |= (state.masks[cells[place]] >> digit & 1) << place
-        if places == 0:
-            return narrow(state, state.always, 0, ONLY_PLACE, number, digit)
-        if bit_count(places) == 1:
-            narrow(state, cells[lowest_bit(places)], 1 << digit, ONLY_PLACE, number, digit)
-            continue
         for word in range(state.sees.shape[1]):
-            seers, others = -1, places
-            while others:
-                seers &= state.sees[cells[lowest_bit(others)], word]
-                others &= others - 1
-            if not _rule_out(state, word, seers, POINTING, number, digit):
+            cells = state.groups[number, word] & state.holders[digit, word]
+            places, last = places + bit_count(cells), 64 * word + lowest_bit(cells) if cells else last
+        if places <= 1:
+            place, kept = (last, 1 << digit) if places else (state.always, 0)
+            if not narrow(state, place, kept, ONLY_PLACE, number, digit):
                 return False
+        elif (is_cage or places <= _MOST_POINTING) and not _point(state, number, digit, last):
+            return False
+    return True
+
+
+@inline
+def _point(state: State, number: int, digit: int, a_place: int) -> bool:
+    words = state.sees.shape[1]
+    for word in range(words):
+        seers = state.sees[a_place, word] & state.holders[digit, word] & ~state.groups[number, word]
+        for part in range(words if seers else 0):
+            places = state.groups[number, part] & state.holders[digit, part]
+            while places:
+                seers &= state.sees[64 * part + lowest_bit(places), word]
+                places &= places - 1
+        if not _rule_out(state, word, seers, POINTING, number, digit):
+            return False
     return True

@@ -3,19 +3,21 @@
 import random
 from collections.abc import Sequence
 
+import numpy as np
+
 from gridproof.kernels.kernel import Array, bit_count, highest_bit, inline, kernel, lowest_bit, warm_up
 from gridproof.modelling.flat import Cell, FlatModel
+from gridproof.models.presolve import members
 
 from .clauses import FOR_EVER, extend, forget, is_full, new_clause, watch_all, watch_clause
 from .learning import learn
-from .masks import members
 from .network import Network
 from .propagation import propagate, wake
-from .state import BLOCKED, GUESS, ROOM, State, back_to, narrow, state_of
+from .state import BLOCKED, GUESS, ROOM, State, back_to, is_single, narrow, state_of
 from .sums import LOW, WEIGHT
 
-#: In conflicts: the shortest time between two restarts, and the time between two rounds of forgetting.
-_RESTART, _FORGET = 100, 1000
+#: In conflicts: the shortest time between two restarts, and between two rounds of forgetting.
+_RESTART, _FORGET = 100, 300
 _ENDLESS = (1 << 63) - 1
 
 
@@ -27,9 +29,8 @@ class Search:
         self._counters = state.counters[0]
         self._counters["bump"] = 1.0
         if seed is not None:
-            draw = random.Random(seed)
-            state.activity[:] += [draw.random() for _ in network.masks]
-            state.preferred[:] = [1 << draw.choice(members(mask or 1)) for mask in network.masks]
+            noise = np.frombuffer(random.Random(seed).randbytes(state.activity.size), np.uint8)
+            state.activity[:] *= 1 + noise.reshape(state.activity.shape) / 256
         if network.objective is not None:
             _, terms, data, _ = network.constraints[network.objective]
             for variable, weight in zip(terms, data[WEIGHT::2]):
@@ -90,6 +91,7 @@ def _start(state: State) -> None:
     counters.clauses, counters.restart_at, counters.forget_at = state.stated_clauses, _RESTART, _FORGET
     counters.finished = False
     state.masks[:] = (1 << state.first_watch.shape[1]) - 1
+    state.holders[:] = -1
     watch_all(state)
     for variable in range(len(state.masks)):
         counters.finished |= not narrow(state, variable, state.roots[variable], GUESS, 0, 0)
@@ -103,7 +105,9 @@ def _advance(state: State, steps: int, wanted: int) -> None:
     while not counters.finished and counters.steps < steps and counters.found < wanted:
         if not propagate(state):
             counters.conflicts += 1
-            if not learn(state):
+            if counters.level > counters.floor and is_full(state):
+                _restart(state)
+            elif not learn(state):
                 _turn_back(state)
         elif counters.level > counters.floor and (counters.conflicts >= counters.restart_at or is_full(state)):
             _restart(state)
@@ -143,31 +147,35 @@ def _is_listing(state: State) -> bool:
 
 
 @inline
-def _most_active(state: State, variables: Array) -> int:
-    """The open variable with the most activity for each of its values, or -1."""
-    best, best_activity, best_values = -1, -1.0, 1
+def _most_active(state: State, variables: Array) -> tuple[int, int]:
+    """An open variable and the bit of a value, with the most activity for the number of values; or -1."""
+    best, best_value, best_score = -1, 0, -1.0
     for variable in variables:
-        values = bit_count(state.masks[variable])
-        if values > 1 and state.activity[variable] * best_values > best_activity * values:
-            best, best_activity, best_values = variable, state.activity[variable], values
-    return best
+        values = state.masks[variable]
+        if not is_single(values):
+            share = 1 / bit_count(values)
+            while values:
+                score = state.activity[variable, lowest_bit(values)] * share
+                if score > best_score:
+                    best, best_value, best_score = variable, values & -values, score
+                values &= values - 1
+    return best, best_value
 
 
 @inline
 def _guess(state: State) -> bool:
     """Open a level, unless all is settled. A listing settles the shown variables before it guesses any other."""
-    counters = state.counters[0]
-    variable = _most_active(state, state.guessable[: state.shown]) if _is_listing(state) else -1
+    counters, first = state.counters[0], state.shown if _is_listing(state) else len(state.guessable)
+    variable, value = _most_active(state, state.guessable[:first])
     if variable < 0:
-        variable = _most_active(state, state.guessable)
+        variable, value = _most_active(state, state.guessable[first:])
     if variable < 0:
         return False
     counters.guesses += 1
-    counters.steps += len(state.guessable) >> 6
+    counters.steps += len(state.guessable) >> 5
     counters.level += 1
     state.level_at[counters.level] = counters.changes
-    values = state.masks[variable] & state.preferred[variable] or state.masks[variable]
-    return narrow(state, variable, values & -values, GUESS, 0, 0)
+    return narrow(state, variable, state.masks[variable] & state.preferred[variable] or value, GUESS, 0, 0)
 
 
 @inline
@@ -236,5 +244,7 @@ def _demand_better(state: State) -> None:
     for place, variable in enumerate(state.scopes[objective.start : objective.end]):
         total += data[WEIGHT + 2 * place] * lowest_bit(state.masks[variable])
     data[LOW] = total + 1
+    for variable in state.guessable:  # a better solution is likeliest near this one
+        state.preferred[variable] = state.masks[variable]
     back_to(state, 0)
     wake(state, state.objective, -1)

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridproof.kernels.kernel import Array, inline
+from gridproof.kernels.kernel import Array, inline, lowest_bit
+from gridproof.models.presolve import bits, members
 
-from .masks import members, positions
+from .masks import positions
 from .network import CAGE, HOUSE, Network
 
 #: Why values were ruled out: for no reason; because a variable that is seen took a digit; because a group has one
@@ -33,7 +34,7 @@ _CHANGE = _record(variable=_Index, source=_Index, removed=_Word, kept=_Word, rea
 _CONSTRAINT = _record(
     kind=np.uint8, queue=np.uint8, guard=_Index, when=_Word, start=_Index, end=_Index, data=_Index, unseen=_Word
 )
-_CLAUSE = _record(start=_Index, end=_Index, glue=_Index, life=_Index)
+_CLAUSE = _record(start=_Index, end=_Index, searched=_Index, glue=np.uint16, life=np.uint16)
 _LITERAL = _record(variable=_Index, mask=_Word)
 _WATCH = _record(variable=_Index, following=_Index, mask=_Word)
 _QUEUE = _record(head=_Index, tail=_Index)
@@ -55,16 +56,18 @@ class State(NamedTuple):
     keeps: Array  # for each digit, what it may keep once a variable that sees it has that digit
     woken_at: Array  # where its constraints start in `woken`
     woken: Array
-    activity: Array  # its share in recent conflicts
-    preferred: Array  # the values to try first
+    activity: Array  # for each value, its share in recent conflicts
+    preferred: Array  # a value to try first, if any
     guessable: Array  # the variables that a solution must settle, those that are shown first
     shown: int
+    holders: Array  # for each digit, a bit for each variable but those of the model that have lost it
     # The trail
     trail: Array
     level_at: Array  # where each level starts, with its guess
     # Constraints
     constraints: Array
     scopes: Array
+    groups: Array  # the cells of each house and cage, as bits
     data: Array
     objective: int
     queues: Array
@@ -84,6 +87,7 @@ class State(NamedTuple):
     scratch: Array
     because: Array
     nogood: Array
+    involved: Array
     marks: Array
     noted: Array
     is_noted: Array
@@ -93,6 +97,11 @@ def state_of(network: Network) -> State:
     masks, cells, count = network.masks, network.model.cells, len(network.masks)
     width = max(2, max(masks).bit_length(), *(max(positions(each).values()) + 1 for each in set(network.model.domains)))
     scopes = [each.scope for each in network.constraints]
+    sees = [network.sees.get(variable, 0) for variable in range(network.always)]
+    groups = [
+        bits(scope[: len(scope) - (kind == CAGE)]) if kind <= CAGE else 0 for kind, scope, *_ in network.constraints
+    ]
+    words = max([0, *sees, *groups]).bit_length() // 64 + 1
     constraints = _constraints(network)
     woken_at, woken = _woken(network)
     shown = dict.fromkeys(cell.variable for cell in cells[: network.model.shown])
@@ -105,18 +114,20 @@ def state_of(network: Network) -> State:
         always=network.always,
         masks=np.zeros(count, _Word),
         roots=np.zeros(count, _Word),
-        sees=_sees(network),
+        sees=_as_words(sees, words),
         keeps=_keeps(network, width),
         woken_at=woken_at,
         woken=woken,
-        activity=np.diff(woken_at) + 1.0,
+        activity=np.repeat(np.diff(woken_at)[:, None] + 1.0, width, axis=1) / 100,
         preferred=np.zeros(count, _Word),
         guessable=np.array(list(guessable), _Index),
         shown=len(shown),
+        holders=np.empty((width, count // 64 + 1), _Word),
         trail=np.empty(count * width + 1, _CHANGE),
         level_at=np.zeros(count + 2, _Word),
         constraints=constraints,
         scopes=np.fromiter(chain.from_iterable(scopes), _Index),
+        groups=_as_words(groups, words),
         data=np.fromiter(chain.from_iterable(each.data for each in network.constraints), _Word),
         objective=-1 if network.objective is None else network.objective,
         queues=np.zeros(QUEUES, _QUEUE),
@@ -133,6 +144,7 @@ def state_of(network: Network) -> State:
         scratch=np.zeros(2 * longest + most_data, _Word),
         because=np.zeros(count + 3 * longest + 1, _LITERAL),
         nogood=np.zeros(count, _Word),
+        involved=np.zeros(count, _Word),
         marks=np.zeros(count, _Word),
         noted=np.zeros(count + 1, _Index),
         is_noted=np.zeros(count, np.bool_),
@@ -156,9 +168,7 @@ def _woken(network: Network) -> tuple[Array, Array]:
     return np.array([0, *accumulate(map(len, woken))], _Index), np.fromiter(chain.from_iterable(woken), _Index)
 
 
-def _sees(network: Network) -> Array:
-    rows = [network.sees.get(variable, 0) for variable in range(network.always)]
-    words = max(rows, default=0).bit_length() // 64 + 1
+def _as_words(rows: Sequence[int], words: int) -> Array:
     packed = bytearray().join(row.to_bytes(8 * words, "little") for row in rows)
     return np.frombuffer(packed, "<i8").reshape(len(rows), words)
 
@@ -179,6 +189,7 @@ def _clauses(stated: Sequence[Sequence[tuple[int, int]]], spare: int) -> tuple[A
     starts = [0, *accumulate(map(len, stated))]
     clauses = np.zeros(len(stated) + _LEARNT_CLAUSES, _CLAUSE)
     clauses["start"][: len(stated)], clauses["end"][: len(stated)] = starts[:-1], starts[1:]
+    clauses["searched"][: len(stated)] = starts[:-1]
     literals = np.empty(starts[-1] + _LEARNT_LITERALS + 2 * spare, _LITERAL)
     literals[: starts[-1]] = list(chain.from_iterable(stated))
     return clauses, literals
@@ -218,9 +229,11 @@ def undo_last(state: State) -> None:
     counters = state.counters[0]
     counters.changes -= 1
     change = state.trail[counters.changes]
-    mask = state.masks[change.variable]
-    state.preferred[change.variable] = mask if is_single(mask) else state.preferred[change.variable]
-    state.masks[change.variable] = mask | change.removed
+    state.masks[change.variable] |= change.removed
+    digits = change.removed
+    while digits:
+        state.holders[lowest_bit(digits), change.variable >> 6] |= 1 << (change.variable & 63)
+        digits &= digits - 1
 
 
 @inline

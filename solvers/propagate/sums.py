@@ -66,23 +66,23 @@ def _by_trial(masks: Array, data: Array, places: Array, undecided: int, rest: in
 
 
 @inline
-def _slack(masks: Array, size: int, data: Array, links: Array) -> tuple[bool, int, int]:
-    """Whether the terms can differ, and how far the sum may then rise from its least and fall from its most.
+def _slack(masks: Array, size: int, data: Array, links: Array) -> tuple[int, int, int]:
+    """How far one term can move the sum, and how far the sum may rise from its least and fall from its most.
 
-    `links` gets each group's links upwards and downwards.
+    The first is -1 if the terms cannot differ. `links` gets each group's links upwards and downwards.
     """
-    above, below, start = data[HIGH], -data[LOW], 0
+    above, below, swing, start = data[HIGH], -data[LOW], 0, 0
     while start < size:
         weight, end = data[WEIGHT + 2 * start], data[END + 2 * start]
         free_low = upwards = downwards = least = most = 0
         for place in range(start, end):
             free_low |= masks[place]
-        free_high = free_low
+        free_high, swing = free_low, max(swing, abs(weight) * (highest_bit(free_low) - lowest_bit(free_low)))
         for place in range(start, end):
             own_low, own_high = masks[place] & -masks[place], 1 << highest_bit(masks[place])
             rising, falling = free_low & -own_low, free_high & 2 * own_high - 1
             if rising == 0 or falling == 0:
-                return False, 0, 0
+                return -1, 0, 0
             low, high = rising & -rising, 1 << highest_bit(falling)
             free_low, free_high = free_low ^ low, free_high ^ high
             upwards, downwards = upwards | low - own_low, downwards | 2 * (own_high - high)
@@ -91,7 +91,7 @@ def _slack(masks: Array, size: int, data: Array, links: Array) -> tuple[bool, in
         above -= weight * (least if weight > 0 else most)
         below += weight * (most if weight > 0 else least)
         start = end
-    return True, above, below
+    return swing, above, below
 
 
 @inline
@@ -102,9 +102,11 @@ def _run_top(upwards: int, digit: int) -> int:
 @inline
 def _by_bounds(masks: Array, size: int, data: Array, links: Array) -> bool:
     """A term can pass the end of its run by no more than the slack."""
-    can_differ, above, below = _slack(masks, size, data, links)
-    if not can_differ or above < 0 or below < 0:
+    swing, above, below = _slack(masks, size, data, links)
+    if swing < 0 or above < 0 or below < 0:
         return False
+    if swing <= min(above, below):
+        return True
     start = 0
     while start < size:
         weight, end = data[WEIGHT + 2 * start], data[END + 2 * start]
@@ -125,8 +127,8 @@ def _by_bounds(masks: Array, size: int, data: Array, links: Array) -> bool:
 @kernel
 def widen_out_of_reach(masks: Array, roots: Array, size: int, data: Array, links: Array) -> bool:
     """If the sum is bound to be too high or too low, add values to the masks with which it still is."""
-    can_differ, above, below = _slack(masks, size, data, links)
-    if not can_differ or min(above, below) >= 0:
+    swing, above, below = _slack(masks, size, data, links)
+    if swing < 0 or min(above, below) >= 0:
         return False
     excess, start = -min(above, below) - 1, 0
     while start < size:

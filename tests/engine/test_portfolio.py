@@ -97,3 +97,18 @@ def test_a_backend_that_ran_out_of_memory_comes_again_only_with_a_larger_share()
 def test_giving_up_says_why(backend, reason):
     with pytest.raises(GaveUp, match=reason):
         race(backend, bitboard=raises(GaveUp()))
+
+
+def test_turns_that_share_one_core_are_both_alive_and_each_has_its_time():
+    options, together, seen = Options(jobs=1), threading.Barrier(2), {}
+    attempts = Attempts(Ledger(GRID, options.plan(GRID)), options, Usage())
+
+    def run(plan, question, effort, is_due, lanes, watch):
+        together.wait(60)
+        answers = seen[plan.backend.name] = set()
+        wait_until(lambda: answers.add(is_due()) or len(answers) == 2)
+        together.wait(60)
+
+    attempts.run = run
+    run_portfolio(lambda *_: [[Turn(name, shares=True) for name in ("bitboard", "bitmask")]], attempts, Question())
+    assert seen == {"bitboard": {True, False}, "bitmask": {True, False}}
