@@ -29,8 +29,9 @@ class Propagate(SearchBackend):
         return puzzle.modelled_rules
 
     def refusal(self, puzzle: Puzzle, question: Question) -> str | None:
-        # Making a Sudoku's model can take longer than solving it, and its cells always fit.
-        return None if puzzle.kind == "sudoku" else _too_large(puzzle.flat_model())
+        if puzzle.kind == "sudoku" and question.limit in (1, 2):
+            return None  # making its model here too would often double the time, and `auto` has SAT to go on with
+        return _too_large(puzzle.flat_model())
 
     def load(self) -> None:
         from .search import run_on_tiny_input

@@ -4,15 +4,15 @@ import random
 from itertools import combinations, product
 
 import pytest
+from gridproof.solvers.propagate import state
+from gridproof.solvers.propagate.network import Network
+from gridproof.solvers.propagate.search import Search
 
 import gridproof as gp
 from gridproof import rules
 from gridproof.modelling import Model, all_different, any_of, implies, one_set_of
 from gridproof.models.implied import crowded_sums
 from gridproof.puzzles.puzzle import as_puzzle
-from gridproof.solvers.propagate import state
-from gridproof.solvers.propagate.network import Network
-from gridproof.solvers.propagate.search import Search
 
 ENDLESS = 10**15
 
@@ -65,7 +65,9 @@ def test_sums_of_values_that_differ_agree_with_brute_force(values, seed):
         return sum(weight * each for weight, each in zip(weights, row))
 
     sets = draw.sample(list(combinations(values, 3)), 20)
-    model.add(all_different(x[:4]), weighted(x) >= weighted(planted), implies(x[4] == planted[4], one_set_of(x[:3], sets)))
+    model.add(
+        all_different(x[:4]), weighted(x) >= weighted(planted), implies(x[4] == planted[4], one_set_of(x[:3], sets))
+    )
     model.add(any_of(sum(x[:3]) == sum(planted[:3]), sum(x[1:]) == sum(planted[1:])))
     wanted = [
         row
