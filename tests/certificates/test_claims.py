@@ -13,8 +13,9 @@ from tampering import changed, reason, verdicts_in_process, with_claim
 
 import gridproof as gp
 from gridproof import rules as r
-from gridproof.certificates.check import running
+from gridproof.certificates.check import clues, running
 from gridproof.certificates.make import proving
+from gridproof.modelling import Model
 
 #: A 4x4 with several solutions, and one with one that needs each of its givens.
 OPEN = gp.read_sudoku("12..34...1......")
@@ -267,3 +268,32 @@ def test_whatever_survives_random_edits_is_true(path, certify):
         valid.append(verdict.valid)
         assert not verdict.valid or is_true(verdict), claim
     assert 0 < sum(valid) < 150
+
+
+def test_a_verdict_says_that_its_board_is_not_empty(path):
+    gp.solve(gp.Diagonals(["./.", "...", "#.#"]), count=True, certificate=path)
+    (verdict,) = verdicts_in_process(path)
+    assert verdict.statement.startswith("3x3 board (placed 1, blocked 2): ")
+    assert (verdict.to_json()["placed"], verdict.to_json()["blocked"]) == (1, 2)
+
+
+def test_a_target_cannot_pass_a_model_off_as_impossible(path):
+    model = Model()
+    model.minimise(sum(model.row(2, range(3))))
+    gp.solve(model, backend="cadical195", certificate=path)
+    instance = stored(path)["instance"] | {"target": 5}
+    forged = with_claim(path, instance=instance, status="impossible", witnesses=[], upper_bound=None)
+    (verdict,) = verdicts_in_process(forged)
+    assert verdict.statement.endswith("(target -1): impossible")
+    assert verdict.to_json()["target"] == -1
+
+
+def test_a_false_minimal_is_refused_at_its_first_spare_clue(path, monkeypatch):
+    """To take out each of n rules costs n squared, which a small file must not be able to demand."""
+    gp.audit(str(MINIMAL), minimal=True, certificate=path)
+    instance = stored(path)["instance"] | {"regions": None, "rules": [{"rule": "odd", "cells": ["r1c1"]}] * 50}
+    made = []
+    monkeypatch.setattr(clues, "replace", lambda puzzle, **less: made.append(less) or replace(puzzle, **less))
+    assert "54 clues but 0" in reason(with_claim(path, instance=instance, alternatives=[]))
+    assert "clue 1" in reason(with_claim(path, instance=instance, alternatives=[None] * 54))
+    assert len(made) == 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gridproof.certificates.check.claim import Claim, demand
-from gridproof.puzzles.puzzle import first_fault
+from gridproof.puzzles.puzzle import filled_cells, first_fault
 from gridproof.puzzles.sudoku import Sudoku
 from gridproof.puzzles.variants.rule import Rule
 from gridproof.result import Status
@@ -14,11 +14,11 @@ def check_minimal(claim: Claim) -> None:
     """Without each clue there is another solution; or, as under a negative rule, the solution is none any more."""
     demand(type(claim.puzzle) is Sudoku and claim.status == Status.UNIQUE, "only a unique Sudoku can be minimal")
     assert isinstance(claim.puzzle, Sudoku) and claim.alternatives is not None
-    (solution,), rests = claim.witnesses, list(without_each_clue(claim.puzzle))
-    demand(
-        len(claim.alternatives) == len(rests), f"it has {len(rests)} clues but {len(claim.alternatives)} alternatives"
-    )
-    for number, ((_, rest), other) in enumerate(zip(rests, claim.alternatives), 1):
+    puzzle, (solution,), others = claim.puzzle, claim.witnesses, claim.alternatives
+    marked = sum(len(marks) < puzzle.side for marks in puzzle.marks or ())
+    clues = filled_cells(puzzle.cells) + marked + len(puzzle.rules)
+    demand(len(others) == clues, f"it has {clues} clues but {len(others)} alternatives")
+    for number, ((_, rest), other) in enumerate(zip(without_each_clue(puzzle), others, strict=True), 1):
         is_needed = first_fault(rest, solution) if other is None else other != solution and not first_fault(rest, other)
         demand(is_needed, f"it claims to be minimal, but shows no other solution without clue {number}")
 
