@@ -237,7 +237,7 @@ def test_a_link_may_stand_in_brackets_or_quotes(line):
 def test_a_link_does_not_swallow_the_text_below_it():
     with pytest.raises(gp.InputError, match="one puzzle, and a title in it needs #"):
         gp.read_sudoku(f"{LINK}&mode=all\n.Cage~3~R2C1~R2C2\n")
-    assert gp.read_sudoku(f"  # Monday\n{THERMO}\n") == read_iss(THERMO)
+    assert gp.read_sudoku(f"  # Title: Monday\n{THERMO}\n").origin.notes == {"title": "Monday"}
 
 
 @pytest.mark.parametrize(("key", "written"), [("text", THERMO), ("link", LINK)])

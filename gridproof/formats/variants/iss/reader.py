@@ -32,10 +32,10 @@ def read_iss(text: str, ignore: Collection[str] = ()) -> Sudoku:
     """`ignore` names types to do without."""
     items = items_of(text)
     puzzle = _Reader([item for item in items if item.type not in ignore], ignore).puzzle()
-    comments = {key: re.findall(rf"(?m)^# ?{word}: ?([^\r\n]*)", text) for key, word in types.NOTES.items()}
+    comments = {key: re.findall(rf"(?m)^[ \t]*# ?{word}: ?([^\r\n]*)", text) for key, word in types.NOTES.items()}
     notes = {key: "\n".join(lines) for key, lines in comments.items() if lines}
     ignored = ", ".join(sorted({item.type for item in _within(items)}.intersection(ignore)))
-    remarks = (f"solved without {ignored}, as asked",) if ignored else ()
+    remarks: tuple[str, ...] = (f"solved without {ignored}, as asked",) if ignored else ()
     if any(
         word.upper().startswith("CC") for item in _within(items) if item.type in TABLES for word in item.arguments[1:]
     ):
