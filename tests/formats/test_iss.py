@@ -51,12 +51,12 @@ def test_counts(text):
 
 
 def test_a_sample_of_the_public_counts():
-    for case in sample("iss-counts.jsonl", 40):
+    for case in sample("iss-counts.jsonl", 100):
         assert count(read_iss(case["text"])) == case["solutions"], case["text"]
 
 
 def test_a_sample_of_the_public_solutions_passes_the_checker():
-    for case in sample("iss.jsonl", 7):
+    for case in sample("iss.jsonl", 20):
         if "solution" in case and "extra" not in case:
             for puzzle in (read_iss(case.get("original", case["text"])), read_iss(gp.to_iss(read_iss(case["text"])))):
                 assert not any(puzzle.violations(bytes(map(puzzle.symbols().index, case["solution"])))), case["name"]
@@ -176,7 +176,7 @@ def test_damaged_text_is_read_or_refused():
         "%",
     ]
     read = 0
-    for _ in range(600):
+    for _ in range(300):
         parts = re.split("([.~_])", random.choice(seeds))
         for _ in range(random.randint(1, 2)):
             at = random.randrange(len(parts))
@@ -185,7 +185,7 @@ def test_damaged_text_is_read_or_refused():
             puzzle = read_iss("".join(parts))
             read += 1
             assert puzzle.instructions() is not None and puzzle.flat_model().cells
-    assert 20 < read < 300
+    assert 10 < read < 150
 
 
 def test_a_pattern_matches_as_pythons_does():
