@@ -16,6 +16,7 @@ def maximise(backend: SatBackend, cnf: Cnf, run: Run) -> None:
     tally = cnf.tallies[0]
     best, bound = -1, min(each.constant // each.scale for each in cnf.tallies)
     run.bound(bound)
+    cnf = _with_conjectures_proved(backend, cnf, run)
     while best < bound:
         wanted = (best + bound + 1) // 2 if best >= 0 else 0
         with run.phase("encode"):
@@ -31,6 +32,18 @@ def maximise(backend: SatBackend, cnf: Cnf, run: Run) -> None:
         best = (tally.constant - sum(cnf.weights.get(literal, 1) for literal in holding)) // tally.scale
         if best < wanted:
             raise WrongAnswer(f"asked for at least {wanted}, it gave {best}")
+
+
+def _with_conjectures_proved(backend: SatBackend, cnf: Cnf, run: Run) -> Cnf:
+    """Under a tight bound a solver meets other conflicts first, and never gets round to these."""
+    for literal in cnf.conjectures:
+        denied = cnf.copy()
+        denied.add([-literal])
+        with opened(backend, denied, run) as session:
+            if session.solve() is None:
+                cnf = cnf.copy()
+                cnf.add([literal])
+    return cnf
 
 
 def solutions(backend: SatBackend, cnf: Cnf, limit: int | None, run: Run) -> None:

@@ -79,6 +79,11 @@ def exactly_value(cnf: Cnf, value: int) -> Cnf:
     return bounded
 
 
+def unary_count(cnf: Cnf, literals: Sequence[int]) -> list[int]:
+    """Output i holds if more than i literals do."""
+    return _tiled_sum(cnf, [literals], len(literals)) if literals else []
+
+
 def _is_weighted(cnf: Cnf) -> bool:
     """A constant objective goes the same way, since no counter takes an empty list."""
     return bool(cnf.weights) or not cnf.tallies[0].literals

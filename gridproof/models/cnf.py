@@ -50,6 +50,8 @@ class Cnf:
     counter: str = "totalizer"
     weights: dict[int, int] = field(default_factory=dict)
     hidden: dict[int, tuple[int, int]] = field(default_factory=dict)
+    #: Literals that may well hold in every model. Before maximising, a SAT engine is asked to prove each by itself.
+    conjectures: list[int] = field(default_factory=list)
 
     @property
     def size(self) -> tuple[int, int]:
