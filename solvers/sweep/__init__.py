@@ -56,7 +56,7 @@ def expected_memory(puzzle: Diagonals, question: Question) -> float:
     is_odd, states = width % 2 == length % 2 == 1, 0.0
     # On an empty board with odd sides, the states vary a thousandfold from one size to the next, so it is left to try.
     if question.counting and not (is_odd and puzzle.is_empty):
-        states = 2 ** (width * free) * (80 if is_odd else 130)
+        states = 2 ** (width * free) * (80 if is_odd else 150)
     return float(150e6 + expected_nodes(puzzle) * (1500 + 15 * length) + states)
 
 

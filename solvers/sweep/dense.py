@@ -43,8 +43,8 @@ class _Step(NamedTuple):
 
 
 def expected_memory(allowed: Array) -> int:
-    """The best layouts of half an empty board number about 2^(0.16 cells of the whole)."""
-    digits = ceil(0.16 * allowed.size / _DIGIT_BITS)
+    """On an empty board, the largest count for one half has about a bit for every five cells of the whole."""
+    digits = ceil(allowed.size / 5 / _DIGIT_BITS)
     table_and_line = 6 << allowed.shape[1]
     return int(table_and_line * 4 * (1 + digits))
 
