@@ -4,8 +4,8 @@ from typing import Any
 
 from gridproof.kernels.kernel import Array, highest_bit, inline, lowest_bit
 
-from .filters import run_filter
-from .network import CAGE, SUM
+from .filters import run_filter, widen_without_path
+from .network import CAGE, DIAGRAM, SUM
 from .state import CLAUSE, FILTER, PEER, POINTING, State
 from .sums import widen_out_of_reach
 
@@ -71,7 +71,10 @@ def _explain_filter(state: State, constraint: Any, target: int, values: int, cou
         masks[place] = values if is_target else state.masks[scope[place]]
         roots[place] = values if is_target else state.roots[scope[place]]
     data = state.data[constraint.data :]
-    if constraint.kind != SUM or not widen_out_of_reach(masks, roots, len(scope), data, state.scratch):
+    state.counters[0].steps += constraint.cost
+    if constraint.kind == DIAGRAM:
+        widen_without_path(masks, roots, len(scope), data, state.scratch)
+    elif constraint.kind != SUM or not widen_out_of_reach(masks, roots, len(scope), data, state.scratch):
         _widen_by_filter(state, constraint, masks, roots, len(scope))
     for place in range(len(scope)):
         count = _lost(state, count, scope[place], roots[place] & ~masks[place])

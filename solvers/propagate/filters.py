@@ -92,3 +92,23 @@ def diagram(masks: Array, size: int, data: Array, reached: Array) -> bool:
             kept |= values & -on_path
         masks[place] = kept
     return True
+
+
+@kernel
+def widen_without_path(masks: Array, roots: Array, size: int, data: Array, marks: Array) -> None:
+    """The masks leave a diagram no path. Add every value that leads from the start to no node that has a way on."""
+    nodes, has_way_on, is_reached = data[0], 1, 2
+    for node in range(nodes):
+        marks[node] = node == nodes - 1
+    for place in range(size - 1, -1, -1):
+        for edge in range(data[place + 1], data[place + 2], 3):
+            marks[data[edge]] |= marks[data[edge + 2]] & (data[edge + 1] & masks[place] != 0)
+    marks[0] |= is_reached
+    for place in range(size):
+        masks[place] = roots[place]
+        for edge in range(data[place + 1], data[place + 2], 3):
+            if marks[data[edge]] & is_reached and marks[data[edge + 2]] & has_way_on:
+                masks[place] &= ~data[edge + 1]
+        for edge in range(data[place + 1], data[place + 2], 3):
+            if data[edge + 1] & masks[place]:
+                marks[data[edge + 2]] |= marks[data[edge]] & is_reached

@@ -29,7 +29,7 @@ def propagate(state: State) -> bool:
         constraint = state.constraints[number]
         unseen, constraint.unseen = constraint.unseen, 0
         if consistent:
-            counters.steps += 1
+            counters.steps += constraint.cost
             consistent = constraint.kind == HOUSE or _apply_filter(state, number)
             if consistent and constraint.kind <= CAGE:
                 consistent = _place_needed_digits(state, number, unseen)

@@ -21,6 +21,8 @@ QUEUES = 3
 ROOM = 256
 #: So many solutions are each ruled out by a clause. The rest are listed in order, which needs no memory.
 BLOCKED = 16
+#: A look at a large constraint counts as several steps.
+_WORDS_IN_A_STEP = 48
 _LEARNT_CLAUSES, _LEARNT_LITERALS = 200_000, 4_000_000
 
 
@@ -32,7 +34,10 @@ def _record(**fields: type) -> np.dtype[Any]:
 _Index, _Word = np.uint32, np.int64
 _CHANGE = _record(variable=_Index, source=_Index, removed=_Word, kept=_Word, reason=np.uint8, digit=np.uint8)
 _CONSTRAINT = _record(
-    kind=np.uint8, queue=np.uint8, guard=_Index, when=_Word, start=_Index, end=_Index, data=_Index, unseen=_Word
+    **dict.fromkeys(["kind", "queue", "cost", "guard"], _Index),
+    when=_Word,
+    **dict.fromkeys(["start", "end", "data"], _Index),
+    unseen=_Word,
 )
 _CLAUSE = _record(start=_Index, end=_Index, searched=_Index, glue=np.uint16, life=np.uint16)
 _LITERAL = _record(variable=_Index, mask=_Word)
@@ -155,7 +160,7 @@ def _constraints(network: Network) -> Array:
     rows, start, data_at = [], 0, 0
     for kind, scope, data, guard in network.constraints:
         queue = 0 if kind == HOUSE else 1 if kind == CAGE else 2
-        rows.append((kind, queue, *guard, start, start + len(scope), data_at, 0))
+        rows.append((kind, queue, 1 + len(data) // _WORDS_IN_A_STEP, *guard, start, start + len(scope), data_at, 0))
         start, data_at = start + len(scope), data_at + len(data)
     return np.array(rows, _CONSTRAINT)
 

@@ -10,7 +10,7 @@ from gridproof.solvers.propagate.search import Search
 
 import gridproof as gp
 from gridproof import rules
-from gridproof.modelling import Model, all_different, any_of, implies, one_set_of
+from gridproof.modelling import Model, all_different, any_of, automaton, implies, one_set_of
 from gridproof.models.implied import crowded_sums
 from gridproof.puzzles.puzzle import as_puzzle
 
@@ -78,6 +78,17 @@ def test_sums_of_values_that_differ_agree_with_brute_force(values, seed):
         and (row[4] != planted[4] or tuple(sorted(row[:3])) in sets)
     ]
     assert finished(model).found == len(wanted)
+
+
+def test_conflicts_in_automata_lose_no_solution():
+    def no_third_one(ones, value):
+        return None if ones + value == 3 else ones + value
+
+    model = Model()
+    grid = model.grid(5, 5, (0, 1))
+    model.add(automaton(line, 0, no_third_one, {2}) for line in (*grid, *zip(*grid)))
+    search = finished(model)
+    assert (search.found, search.conflicts > 0) == (2040, True)  # A001499
 
 
 def test_a_maximum_is_proved():
