@@ -18,8 +18,10 @@ from gridproof.certificates import archive
 from gridproof.certificates.check import formula_v3, formulas
 from gridproof.modelling import Model, all_different, any_of
 from gridproof.modelling.flat import Among, Automaton, Cell, DigitSet, Distinct, FlatModel, Linear, Table
+from gridproof.puzzles.kinds import from_stored
 from gridproof.puzzles.model import ModelPuzzle
 from gridproof.puzzles.puzzle import Puzzle, as_puzzle
+from gridproof.puzzles.variants.storing import KINDS
 
 
 def admitted(formula):
@@ -226,3 +228,12 @@ def test_version_3_still_verifies_and_its_formulas_are_frozen():
     with archive.opened(SAMPLES / "certificate-v3.zip") as reader:
         claims = [claim for claim in map(reader.claim, reader.numbers) if claim.proof == "drat"]
     assert digest([formulas.counterexample(claim).clauses for claim in claims]) == "da5dc3c8ac00a702"
+
+
+def test_the_constraints_of_every_rule_are_frozen():
+    """Stored proofs rest on them. What only helps a solver belongs in `implied`."""
+    samples = [json.loads(line) for line in (SAMPLES / "every-rule-v3.jsonl").read_text().splitlines()]
+    assert {rule["rule"] for sample in samples for rule in sample["instance"]["rules"]} == KINDS.keys()
+    for sample in samples:
+        formula = formula_v3.Formula(from_stored(sample["instance"]).flat_model())
+        assert digest(formula.clauses) == sample["formula"], sample["instance"]["rules"]
