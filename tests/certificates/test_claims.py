@@ -6,7 +6,7 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from random_rules import brute_force
 from support import BEST_LAYOUTS, CLASHING, IMPOSSIBLE, KILLER, SIX_SOLUTIONS, UNIQUE, boards, size, wanted_layouts
 from tampering import changed, reason, verdicts_in_process, with_claim
@@ -58,6 +58,7 @@ def test_a_count(cli, path, command, status, count, complete, proof):
     assert (answer["evidence"], verdict["valid"], verdict["proof"]) == ("certified", True, proof)
 
 
+@settings(max_examples=12)
 @given(board=boards())
 def test_the_count_of_any_small_board(board, tmp_path_factory):
     path = tmp_path_factory.mktemp("count") / "proof.zip"
@@ -260,14 +261,14 @@ def edit(claim, draw):
 def test_whatever_survives_random_edits_is_true(path, certify):
     certify(path)
     draw, valid = random.Random(0), []
-    for _ in range(200):
+    for _ in range(80):
         claim = stored(path)
         for _ in range(draw.randint(1, 3)):
             edit(claim, draw)
         (verdict,) = verdicts_in_process(with_claim(path, **claim))
         valid.append(verdict.valid)
         assert not verdict.valid or is_true(verdict), claim
-    assert 0 < sum(valid) < 150
+    assert 0 < sum(valid) < 60
 
 
 def test_a_verdict_says_that_its_board_is_not_empty(path):

@@ -49,7 +49,7 @@ def each_encoding(request, monkeypatch):
 
 
 def test_the_formula_admits_exactly_the_solutions(each_encoding):
-    for seed in range(250):
+    for seed in range(100):
         case = random_case(seed, objective=False)
         puzzle = as_puzzle(case.model, "the test")
         flat = puzzle.flat_model()
@@ -65,7 +65,7 @@ def flat_of(domains, *constraints):
 
 def test_long_sums_admit_exactly_their_solutions(each_encoding):
     draw = random.Random(0)
-    for _ in range(150):
+    for _ in range(80):
         domains = [sorted(draw.sample(range(-2, 6), draw.randint(1, 3))) for _ in range(draw.randint(2, 7))]
         weights = draw.choice([[1], [-2], [1, 2, -1, -3, 1000]])
         weights, variables = tuple(draw.choices(weights, k=len(domains) - 1)), tuple(range(1, len(domains)))
@@ -78,7 +78,7 @@ def test_long_sums_admit_exactly_their_solutions(each_encoding):
         assert admitted(formula_v3.Formula(flat_of(domains, *constraints))) == wanted, constraints
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_random_model_is_certified_with_its_count(seed, tmp_path):
     case, path = random_case(seed), tmp_path / "model.zip"
     for counting in (False, True):

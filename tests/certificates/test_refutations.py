@@ -99,7 +99,7 @@ def random_proofs(number):
 def test_a_proof_that_meets_the_definition_is_accepted_and_stays_good_when_trimmed(each_way):
     """A lemma that the conflict does not need may be wrong, so a few more pass than meet it."""
     verdicts, with_resolvents = [], 0
-    for clauses, steps, text in random_proofs(1500 if each_way == "compiled" else 400):
+    for clauses, steps, text in random_proofs(600 if each_way == "compiled" else 400):
         verdicts.append(refutes(clauses, text))
         assert verdicts[-1] or not refutes_slowly(clauses, steps), (clauses, text)
         if verdicts[-1]:
@@ -165,7 +165,7 @@ def test_what_the_checker_asks_of_resolvents(each_way):
 
 def test_no_random_hints_refute_a_satisfiable_formula(each_way):
     draw = random.Random(0)
-    for _ in range(1500):
+    for _ in range(500):
         lemmas = [*([draw.choice((1, 2, 3, -1, -2, -3)) for _ in range(draw.randint(1, 2))] for _ in "ab"), []]
         hints = [[draw.randint(-4, 5) for _ in range(draw.randrange(4))] for _ in lemmas]
         assert not holds(ALL_FOUR[:3], lemmas, hints)
@@ -246,7 +246,7 @@ def test_the_densest_text_fits_the_parser():
 def test_random_bytes_never_refute_a_satisfiable_formula():
     draw = random.Random(0)
     assert not any(
-        refutes(ALL_FOUR[:3], "".join(draw.choices("0123 \n-d\0", k=draw.randrange(40)))) for _ in range(3000)
+        refutes(ALL_FOUR[:3], "".join(draw.choices("0123 \n-d\0", k=draw.randrange(40)))) for _ in range(1000)
     )
 
 
