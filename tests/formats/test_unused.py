@@ -247,3 +247,11 @@ def test_the_final_answer_counts():
     answers = [f"A first try:\n{wrong}\n{final}" for final in finals] + [f"{SOLUTION}\n<answer>{wrong}</answer>"]
     marks = gp.score([NUMBERS] * len(answers), answers).marks
     assert [mark.verdict for mark in marks] == ["correct"] * len(finals) + ["wrong"]
+
+
+@pytest.mark.parametrize("gap", ["\t", "&setting=1 "])
+def test_words_after_a_link_are_judged_as_those_before_it_are(write, gap):
+    link = gp.to_link(gp.Sudoku.empty("2x2", rules=[gp.rules.Cage("r1c1 r1c2", 3)]))
+    assert gp.read_sudoku(write(f"{link}{gap}a gentle killer\n")).rule_names == {"killer"}
+    with pytest.raises(gp.InputError, match="anti knight"):
+        gp.read_sudoku(write(f"{link}{gap}with anti-knight\n"))

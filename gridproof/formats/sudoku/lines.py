@@ -12,7 +12,7 @@ from gridproof.formats.sudoku.keys import TEXT
 from gridproof.formats.sudoku.symbols import SHEET_ERROR, SIDE_OF, could_be_small
 from gridproof.formats.sudoku.text_stream import Block, Head, TextStream, is_chatter, is_comment, most_common
 from gridproof.formats.sudoku.unused import LINK, rule_sign
-from gridproof.formats.variants.signs import variant_in
+from gridproof.formats.variants.signs import variant_in, words_after
 
 #: The usual line, which needs no closer look: a 9x9, perhaps between a short hash and a rating.
 _BARE = re.compile(r"(?:[0-9a-f]{1,12}[ \t]+)?([0-9.]{81})(?:[\s,;]+[0-9.]{1,12})?\s*")
@@ -107,7 +107,9 @@ def _in_line(
 
         return read_json_line(number, line, reading)
     if variant := variant_in(line):
-        return [Variant(number, variant, unused=[{TEXT: line.partition(variant)[0].strip()}])]
+        return [
+            Variant(number, variant, unused=[{TEXT: line.partition(variant)[0].strip()}, {TEXT: words_after(variant)}])
+        ]
     if is_chatter(line):
         return [Unused.title(number, line)]
     entry = parse_line(number, line, declared.box.side**2 if declared.box else usual, declared)

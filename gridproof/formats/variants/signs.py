@@ -16,6 +16,7 @@ _OTHER_LINK = "|".join(link.pattern for link in (ISS_LINK, SUDOKUMAKER_LINK, PEN
 _OTHER_FORM = re.compile(f"{_ISS_TEXT}|{_KILLER_STRING}|{_OTHER_LINK}")
 _NEW_WORD = r"(?<![^\s\"'])"
 _AFTER_WORDS = re.compile(rf"(\?load=|fpuzzles)N4Ig|{_NEW_WORD}(?:{_OTHER_FORM.pattern})|(?<=[<(,;])(?:{_OTHER_LINK})")
+_WORD = re.compile(r"[\"'(]?([A-Z]?[a-z]{2,}(-[A-Za-z][a-z]*)*|([rR]\d+[cC]\d+)+)[\"').:]*")
 
 
 def is_variant_text(text: str) -> bool:
@@ -35,3 +36,9 @@ def variant_in(line: str) -> str | None:
         return line.strip()
     found = _AFTER_WORDS.search(line)
     return line[found.start() :].strip() if found else None
+
+
+def words_after(link: str) -> str:
+    """The words that follow a packed link. Its data may hold spaces too, but does not read as words."""
+    _, *pieces = re.split(r"[\s,;]+", link.partition("N4Ig")[2])
+    return " ".join(piece for piece in pieces if _WORD.fullmatch(piece))
