@@ -38,7 +38,7 @@ from .masks import (
 HOUSE, CAGE, SETS, SUM, DIAGRAM = range(5)
 #: With more values than this, a sum has too many sets of them to list.
 _MOST_VALUES_IN_SETS = 16
-_MOST_IMPLIED_CELLS = 5
+_MOST_IMPLIED_CELLS = 8
 _OFF, _ON = 0b01, 0b10
 
 #: A variable, and the mask of the values for which the literal holds.
