@@ -93,7 +93,7 @@ class PrunedCount:
         partners = self.all_free & ~near.keys | self.most - (near.keys & _SIZE)
         _, in_near, in_far = np.intersect1d(partners, far.keys, assume_unique=True, return_indices=True)
         parts = np.array_split(np.stack([in_near, in_far]), 1 + len(in_near) // _STATES_IN_A_PART, axis=1)
-        return sum(near.integers(in_near) @ far.integers(in_far) for in_near, in_far in parts)
+        return sum(int(near.integers(in_near) @ far.integers(in_far)) for in_near, in_far in parts)
 
     def _after(self, states: States, moves: list[Move], path: _Path) -> States:
         """Keys that differ above the bits that the moves read never meet, so they can be cut apart there."""

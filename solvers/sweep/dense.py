@@ -220,7 +220,7 @@ def _overflows(tile: Array, vectors: int, rows: int, step: Array) -> bool:
             carry = (total + (1 << _DIGIT_BITS) >> _DIGIT_BITS) - 1  # the shift is unsigned, and a borrow is -1
         lost |= carry
         others = (others | mask) + 1 & ~mask
-    return zero_lanes(lost) != (1 << LANES) - 1
+    return bool(zero_lanes(lost) != (1 << LANES) - 1)
 
 
 @kernel

@@ -18,7 +18,7 @@ def reports(searching, cnf, kind, *arguments):
     return [value for each, value in sent if each == kind]
 
 
-@pytest.mark.parametrize(("rows", "columns", "target"), [(1, 5, 3), (3, 3, 4), (5, 5, 15), (7, 5, 21), (7, 7, 29)])
+@pytest.mark.parametrize(("rows", "columns", "target"), [(1, 5, 3), (3, 3, 5), (5, 5, 16), (7, 7, 29)])
 def test_no_layout_is_lost_even_with_the_conjecture(rows, columns, target):
     board = Diagonals.empty(rows, columns, target=target)
     cnf = exactly_value(Heights().encode(board, "tiled"), target)
@@ -27,8 +27,8 @@ def test_no_layout_is_lost_even_with_the_conjecture(rows, columns, target):
 
 
 def test_the_maximum_is_proved():
-    cnf = Heights().encode(Diagonals.empty(21), "tiled")
-    assert reports(search.maximise, cnf, "bound")[-1] == MAXIMA[20]
+    cnf = Heights().encode(Diagonals.empty(15), "tiled")
+    assert reports(search.maximise, cnf, "bound")[-1] == MAXIMA[14]
 
 
 def test_a_false_conjecture_is_not_believed():

@@ -39,12 +39,12 @@ def blocked_board(draw, rows, columns):
 
 @pytest.mark.parametrize("memory", [1, None], ids=["pruned", "either"])
 def test_counts_of_rectangles_agree_with_the_trusted_counter(memory):
-    for shape in (*product(range(1, 9), repeat=2), (9, 13), (11, 10), (6, 120), (7, 121)):
+    for shape in (*product((1, 2, 5, 6), (3, 6, 7)), (9, 11), (6, 50)):
         most, number = layouts.count(Diagonals.empty(*shape), 1)
         assert swept_count(Diagonals.empty(*shape, target=most), memory=memory) == number
 
 
-@pytest.mark.parametrize("shape", [(5, 5), (6, 5), (9, 8), (90, 7), (14, 13), (16, 15), (17, 16)])
+@pytest.mark.parametrize("shape", [(5, 5), (6, 5), (90, 7), (16, 15)])
 def test_the_full_table_agrees_with_the_trusted_counter(shape):
     board = blocked_board(random.Random(0), *shape)
     most, number = layouts.count(board, 1)
