@@ -66,7 +66,9 @@ def test_the_command(capsys):
     assert capsys.readouterr().out == "0 1\n2 14\n4 0\n"
 
 
-@pytest.mark.parametrize(("written", "cause"), [("9..3", "empty"), ("1..", "no target"), ("0..999999", "limit")])
+@pytest.mark.parametrize(
+    ("written", "cause"), [("9..3", "empty"), ("1..", "--target is a number"), ("0..999999", "limit")]
+)
 def test_a_bad_range_is_named(capsys, written, cause):
     assert main(["diagonals", "2", "--target", written]) == 2
     assert cause in capsys.readouterr().err

@@ -52,7 +52,7 @@ def read_targets(written: str) -> int | range:
     if re.fullmatch(r"\s*[-+]?\d{1,100}\s*", written):
         return int(written)
     if not (span := _SIDES.fullmatch(written)):
-        raise InputError(f"{written[:40]!r} is no target; give a number such as 16, or a range such as 0..16")
+        raise InputError(f"--target is a number such as 16, or a range such as 0..16, not {written[:40]!r}")
     targets = _range(span[1], span[2], span[3], written)
     require(len(targets) <= MAX_BOARDS, f"the range {written} is past the limit of {MAX_BOARDS:,} targets")
     return targets

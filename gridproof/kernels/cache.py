@@ -13,7 +13,7 @@ from gridproof.support.waiting import waiting
 failures: list[OSError] = []
 #: What a user is told of the kernels in each package.
 TITLES = {
-    "certificates.check": "the proof checker",
+    "certificates": "the proof checker",
     "solvers.anneal": "the annealer",
     "solvers.bitboard": "the 9x9 solver",
     "solvers.bitmask": "the Sudoku solver",

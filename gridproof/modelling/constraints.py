@@ -174,13 +174,15 @@ def automaton(
     is_final = accepts if callable(accepts) else accepts.__contains__
     scope, numbers, states, tried = _items(items), {start: 0}, [start], 0
     moves: dict[tuple[int, int], int] = {}
+    too_large = f"an automaton is limited to {MAX_ROWS:,} moves"
     for values in map(possible_values, scope):
         tried += len(states) * len(values)
-        require(tried <= 10 * MAX_ROWS and len(moves) <= MAX_ROWS, f"an automaton is limited to {MAX_ROWS:,} moves")
+        require(tried <= 10 * MAX_ROWS, too_large)
         reached = {}
         for state, value in product(states, values):
             if (following := follow(state, value)) is not None:
                 reached[following] = moves[numbers[state], value] = numbers.setdefault(following, len(numbers))
+                require(len(moves) <= MAX_ROWS, too_large)
         states = list(reached)
     return Accepted(scope, moves, frozenset(numbers[state] for state in states if is_final(state)))
 

@@ -30,7 +30,11 @@ def test_a_closed_stream_leaves_the_exit_code_alone(closed):
 
 
 def test_this_release_has_a_number_of_its_own():
-    lines = [line for path in ROOT.glob("tests/samples/*/runs.jsonl") for line in path.read_text().splitlines()]
+    lines = [
+        line
+        for path in ROOT.glob("tests/samples/comparison-v[12]/runs.jsonl")
+        for line in path.read_text().splitlines()
+    ]
     released = {json.loads(line)["machine"]["gridproof"] for line in lines}
     assert "0.1.0" in released
     assert gridproof.__version__ not in released

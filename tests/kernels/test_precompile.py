@@ -14,8 +14,9 @@ from gridproof.kernels.fingerprint import ingredients
 from gridproof.kernels.precompile import compile_kernels, modules_with
 
 compile_kernels()
-values = [value for name in modules_with("@kernel") + modules_with("@checked_kernel")
+values = [value for name in modules_with("@kernel") + modules_with("@proof_kernel")
           for value in vars(import_module(name)).values()]
+values += [cell.cell_contents for each in values for cell in getattr(each, "__closure__", None) or ()]  # proof kernels
 kernels, reached = {each for each in values if isinstance(each, Kernel) and not each.inlined}, set()
 list(ingredients(tuple(each for each in kernels if each.loaded), reached))
 assert all(each.name.startswith(tuple(TITLES)) for each in kernels)

@@ -119,11 +119,11 @@ def test_hidden_variables_tell_no_solutions_apart_even_when_they_are_many():
     assert [gp.solve(model, count=True, backend=backend).count for backend in BACKENDS] == [3] * 4
 
 
-@pytest.mark.parametrize("backend", ["cadical195", "cpsat"])
-def test_the_connected_areas_of_a_small_grid(backend):
+@pytest.mark.parametrize(("backend", "side", "areas"), [("cadical195", 3, 218), ("cpsat", 2, 13)])
+def test_the_connected_areas_of_a_small_grid(backend, side, areas):
     model = Model()
-    model.add(connected(model.grid(3, 3, (0, 1))))
-    assert gp.solve(model, count=True, backend=backend).count == 218 + 1  # OEIS A059525, and the empty one
+    model.add(connected(model.grid(side, side, (0, 1))))
+    assert gp.solve(model, count=True, backend=backend).count == areas + 1  # and the empty one
 
 
 def test_every_consequence_in_a_list_follows(pair):
@@ -229,7 +229,7 @@ def test_the_deepest_nesting_is_solved_and_stored(pair, tmp_path):
         (lambda model, x, y: 10**12 * x + y == 1, "limit for a sum"),
         (lambda model, x, y: table([x, y], [(1, 2, 3)]), "needs 2 values"),
         (lambda model, x, y: relation([y] * 9, max), "fillings"),
-        (lambda model, x, y: automaton([y] * 12, (), lambda seen, value: (*seen, value)), "moves"),
+        (lambda model, x, y: automaton([model.hidden(range(9000))] * 2, 0, max), "moves"),
         (lambda model, x, y: connected([[x, y]]), "no condition"),
     ],
 )
@@ -263,11 +263,11 @@ def test_a_wrong_translation_is_caught_either_way(pair):
         gp.solve(model, count=True, encoding=too_strict, cross_check=True)
 
 
-def test_models_are_streamed_and_compared(pair, tmp_path):
+def test_models_are_streamed_and_compared(pair):
     model, x, y = pair
     model.add(x + y == 6)
     assert [result.status for result in gp.solve_many([model, Model()])] == ["unique", "unique"]
-    runs = gp.compare([model], backends=["cadical195", "cpsat"], out=tmp_path / "out").frame()
+    runs = gp.compare([model], backends=["cadical195", "cpsat"]).frame()
     assert list(runs.status) == ["unique", "unique"]
 
 

@@ -19,7 +19,7 @@ from gridproof.support.files import make_folder, require_apart
 def declare(flag: flags.Flag) -> None:
     flag("instances", nargs="+", metavar="INSTANCE", help=flags.INSTANCE)
     flag("-o", "--output", required=True, metavar="PATH", help="a file, whose ending picks the format; or a folder")
-    flag("--format", choices=list(FORMATS), help="for a folder; cnf needs a target")
+    flag("--format", choices=list(FORMATS), metavar="NAME", help=f"for a folder: {', '.join(FORMATS)}")
     flag("--encoding", metavar="NAME", help="see gridproof backends")
     flag("--target", type=int, metavar="K", help="exactly K diagonals")
     flags.reading(flag)

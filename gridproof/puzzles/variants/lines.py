@@ -33,7 +33,7 @@ class Line(OnCells):
         sketch.lines([[(x + right, y + down) for x, y in strokes.path(self.cells)]], self.colour, self.width)
         self._draw_ends(sketch)
         if self.tag:
-            lines_in = layout.coverage(Line)  # type: ignore[type-abstract]
+            lines_in = layout.coverage(Line)
             # The tags of other lines would crowd this one, and diagonal steps may cross.
             x, y = strokes.centre(*min(steps, key=lambda step: (sum(lines_in[cell] for cell in step), dist(*step))))
             sketch.lane((x, y))
