@@ -23,8 +23,9 @@ with tempfile.TemporaryDirectory() as folder:
         result = gp.solve(gp.read_sudoku(line["text"]), jobs=1, timeout=limit, certificate=Path(folder, "proof.zip"))
         is_same_grid = result.status != "unique" or result.to_json()["solution"] == line["solution"]
         agrees = result.status == line["verdict"] and is_same_grid
-        tally.update(puzzles=1, agree=agrees, certified=result.evidence == "certified")
-        if not agrees or result.evidence != "certified":
+        certified = result.evidence == "certified" and not result.stopped
+        tally.update(puzzles=1, agree=agrees, certified=certified)
+        if not agrees or not certified:
             row(number, line["name"], result.status, line["verdict"], result.evidence, time.perf_counter() - start)
 heading(*tally)
 row(*tally.values())

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from gridproof.certificates import archive
 from gridproof.certificates.check.checking import check, trusted
@@ -12,14 +12,11 @@ from gridproof.processes import pool
 from gridproof.processes.messages import Send
 from gridproof.processes.process import Call, Limits, Stopped
 from gridproof.processes.resources import MAX_JOBS, free_memory, usable_cores
-from gridproof.puzzles.kinds import is_built_in
-from gridproof.puzzles.puzzle import Puzzle, filled_cells
 from gridproof.result import Result
 from gridproof.support.files import PathLike, make_folder
 
 if TYPE_CHECKING:
     from gridproof.certificates.check.lrat import Lists, Refutation
-    from gridproof.puzzles.diagonals import Diagonals
 
 
 @dataclass(frozen=True)
@@ -44,12 +41,12 @@ class Verdict:
         if self.minimal:
             facts.append("minimal")
         puzzle = self.claim.puzzle
-        narrowed = ", ".join(f"{name} {number}" for name, number in _restrictions(puzzle).items())
+        narrowed = ", ".join(f"{name} {number}" for name, number in puzzle.restrictions.items())
         instance = f"{puzzle.title} ({narrowed})" if narrowed else puzzle.title
         return f"{instance}: {', '.join(facts)}"
 
     def to_json(self) -> dict[str, Any]:
-        claim = {} if self.claim is None else self.claim.to_json() | _restrictions(self.claim.puzzle)
+        claim = {} if self.claim is None else self.claim.to_json() | self.claim.puzzle.restrictions
         for unknown in ("backend", "encoding", "seconds", "stopped", "notes"):
             claim.pop(unknown, None)
         if self.candidates is not None:
@@ -68,16 +65,6 @@ class Verdict:
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
-
-
-def _restrictions(puzzle: Puzzle) -> dict[str, int]:
-    """What the title leaves out, and without which a claim would read as one about the empty board or the model."""
-    if is_built_in(puzzle, "diagonals"):
-        cells = {"placed": filled_cells(puzzle.givens), "blocked": len(cast("Diagonals", puzzle).blocked)}
-        return {name: number for name, number in cells.items() if number}
-    if is_built_in(puzzle, "model") and puzzle.objective_target is not None:
-        return {"target": puzzle.objective_scale.objective(puzzle.objective_target)}
-    return {}
 
 
 class Verdicts(tuple[Verdict, ...]):

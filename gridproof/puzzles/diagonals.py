@@ -77,6 +77,11 @@ class Diagonals(Puzzle):
         return f"{self.rows}x{self.columns} board" + ("" if self.maximises else f", target {self.target}")
 
     @property
+    def restrictions(self) -> dict[str, int]:
+        cells = {"placed": filled_cells(self.givens), "blocked": len(self.blocked)}
+        return {name: number for name, number in cells.items() if number}
+
+    @property
     def maximises(self) -> bool:
         return self.target is None
 

@@ -132,6 +132,10 @@ class ModelPuzzle(Puzzle):
     def title(self) -> str:
         return repr(self.stated).strip("<>").lower()
 
+    @property
+    def restrictions(self) -> dict[str, int]:
+        return {} if self.target is None else {"target": self.objective_scale.objective(self.target)}
+
     def to_stored(self) -> dict[str, Any]:
         return stored.to_stored(self.stated) | {"target": self.target}
 

@@ -170,6 +170,11 @@ class Puzzle(ABC):
         """A few words that name the instance."""
         return self.kind
 
+    @property
+    def restrictions(self) -> dict[str, int]:
+        """What the title leaves out, and without which a verdict would seem to be about a plainer instance."""
+        return {}
+
     @classmethod
     def from_argument(cls, text: str) -> Self:
         """The instance that `KIND:TEXT` names on the command line."""

@@ -79,11 +79,8 @@ def test_the_report_sorts_filters_and_plots_any_pair(folder):
     playwright = pytest.importorskip("playwright.sync_api")
     with playwright.sync_playwright() as driver:
         page, complaints, requests = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page(), [], []
-        (
-            page.on("console", complaints.append),
-            page.on("pageerror", complaints.append),
-            page.on("request", requests.append),
-        )
+        for event, heard in (("console", complaints), ("pageerror", complaints), ("request", requests)):
+            page.on(event, _appending_to(heard))
         page.goto((folder / "report.html").as_uri())
 
         def first_column(table):
@@ -103,3 +100,8 @@ def test_the_report_sorts_filters_and_plots_any_pair(folder):
         assert first_column("#instances") == ["diagonals:3"]
         assert not complaints
         assert [each.url for each in requests if not each.url.startswith("data:")] == [page.url]
+
+
+def _appending_to(heard):
+    """Older releases of Playwright take no built-in method as a listener."""
+    return lambda event: heard.append(event)
