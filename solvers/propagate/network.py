@@ -38,7 +38,6 @@ from .masks import (
 HOUSE, CAGE, SETS, SUM, DIAGRAM = range(5)
 #: With more values than this, a sum has too many sets of them to list.
 _MOST_VALUES_IN_SETS = 16
-_MOST_IMPLIED_CELLS = 8
 _OFF, _ON = 0b01, 0b10
 
 #: A variable, and the mask of the values for which the literal holds.
@@ -61,7 +60,7 @@ class Network:
     With an objective, the solutions have the `target` if there is one. If not, constraint `objective` bounds it.
     """
 
-    def __init__(self, model: FlatModel, target: int | None = None) -> None:
+    def __init__(self, model: FlatModel, target: int | None = None, *, longest_implied_sum: int = 8) -> None:
         self.model, self._domains = model, list(model.domains)
         mask_of_all = {domain: mask_of(domain, domain) for domain in set(model.domains)}
         self.masks = [mask_of_all[domain] for domain in model.domains]
@@ -83,7 +82,7 @@ class Network:
             stated.append(model.objective.between(target, target))
         for constraint in sorted(stated, key=_stage):
             self._state(constraint)
-        for implied in (*implied_sums(model, _MOST_IMPLIED_CELLS), *crowded_sums(model)):
+        for implied in (*implied_sums(model, longest_implied_sum), *crowded_sums(model)):
             self._linear(implied, ())
         if model.objective and target is None:
             self._bound(model.objective)

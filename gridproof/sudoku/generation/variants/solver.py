@@ -18,7 +18,8 @@ class Solver:
     """It knows an empty grid's rules."""
 
     def __init__(self, empty: Sudoku) -> None:
-        self._side, self._network = empty.side, Network(empty.flat_model())
+        # Most drawings are thrown away after one easy question, which would not repay deriving long sums.
+        self._side, self._network = empty.side, Network(empty.flat_model(), longest_implied_sum=4)
         self._search = Search(self._network, seed=0)
 
     def random_grid(self, chance: Chance, *, interchangeable: bool) -> bytes | None:
