@@ -1,4 +1,4 @@
-"""Stating and solving the same models, beside CPMpy on the same solvers: python benchmarks/modelling.py TOP1465_FILE
+"""Stating and solving models, beside CPMpy on the same solvers: python benchmarks/modelling.py TOP1465 [SOLVER]
 
 Both clocks run from the first variable to the answer, in a warm process. Each time is the best of three.
 """
@@ -96,7 +96,7 @@ families = {
     "queens 8 to 12": [partial(queens, side) for side in range(8, 13)],
 }
 heading("models", "solver", "gridproof, ms each", "CPMpy, ms each", "ratio")
-for backend, (name, problems) in product(SOLVERS, families.items()):
+for backend, (name, problems) in product(sys.argv[2:] or SOLVERS, families.items()):
     tasks = (partial(state_and_solve, library, problems, backend) for library in (Ours, Theirs))
     ours, theirs = (1000 * seconds / len(problems) for seconds in best_of(3, *tasks))
     row(name, backend, ours, theirs, ours / theirs)

@@ -85,8 +85,8 @@ class CpSat(SearchBackend):
         settings.catch_sigint_signal = False
         if problem.objective is not None or any(len(row.terms) > 64 for row in problem.linear):
             settings.linearization_level = 2  # counting arguments need the LP to see every constraint
-        elif problem.all_different:
-            settings.symmetry_level = 0  # looking for symmetries takes a sixth of a small solve, and a puzzle has few
+        elif problem.all_different:  # on such puzzles a full presolve takes longer than the search
+            settings.symmetry_level, settings.cp_model_probing_level, settings.max_presolve_iterations = 0, 1, 1
         if run.effort is not None:
             settings.max_deterministic_time = run.effort
         for name, value in self.chosen_parameters.items():

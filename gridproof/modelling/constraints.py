@@ -208,6 +208,11 @@ def connected(items: Iterable[Any], edges: Iterable[tuple[int, int]] | None = No
         one, other = ends
         neighbours[one].add(other)
         neighbours[other].add(one)
+    links = sum(map(len, neighbours.values()))
+    require(
+        len(conditions) * links <= 4 * MAX_CONNECTED**2,
+        f"connected has too many edges for {len(conditions)} conditions",
+    )
     return Connected(conditions, tuple(tuple(sorted(beside - {place})) for place, beside in neighbours.items()))
 
 

@@ -31,6 +31,7 @@ from gridproof.modelling.flat import (
 _BIT, _SET, _CLEAR = (0, 1), frozenset({1}), frozenset({0})
 #: Two variables with up to so many pairs of values say `!=` by a table.
 _MOST_PAIRS = 4096
+MAX_ADDED_VALUES = 4_000_000
 
 
 class Flattener:
@@ -40,6 +41,7 @@ class Flattener:
         self.domains = [variable.values for variable in variables]
         self.constraints: list[FlatConstraint] = []
         self._bits: dict[Among, int] = {}
+        self._added_values = 0
 
     def state(self, constraint: Constraint, when: When = ()) -> None:
         add = self.constraints.append
@@ -90,6 +92,11 @@ class Flattener:
 
     def _new(self, values: Iterable[int]) -> int:
         self.domains.append(tuple(values))
+        self._added_values += len(self.domains[-1])
+        if self._added_values > MAX_ADDED_VALUES:
+            raise InputError(
+                f"the model's constraints need hidden variables of over {MAX_ADDED_VALUES:,} values in all"
+            )
         return len(self.domains) - 1
 
     def _negated(self, condition: Among) -> Among:

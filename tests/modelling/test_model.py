@@ -231,6 +231,7 @@ def test_the_deepest_nesting_is_solved_and_stored(pair, tmp_path):
         (lambda model, x, y: relation([y] * 9, max), "fillings"),
         (lambda model, x, y: automaton([model.hidden(range(9000))] * 2, 0, max), "moves"),
         (lambda model, x, y: connected([[x, y]]), "no condition"),
+        (lambda model, x, y: connected([x == 1] * 200, product(range(200), repeat=2)), "too many edges"),
     ],
 )
 def test_misuse(pair, misuse, complaint):
@@ -286,3 +287,11 @@ def test_futoshiki_is_certified_unique(tmp_path):
 
 def test_the_cubes():
     assert [gp.solve(example("cubes").cubes(side), backend="cpsat").objective for side in (1, 2, 3)] == [1, 7, 22]
+
+
+def test_what_flattening_adds_is_limited_too(pair, monkeypatch):
+    model, x, y = pair
+    model.add(all_different(x + y, x - y))
+    monkeypatch.setattr("gridproof.modelling.flattening.MAX_ADDED_VALUES", 17)
+    with pytest.raises(gp.InputError, match="hidden variables of over 17 values"):
+        model.flat(None)
