@@ -68,7 +68,7 @@ def test_the_count_of_any_small_board(board, tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "puzzle", [gp.Diagonals.empty(3), gp.Diagonals.empty(2, target=2), OPEN, KILLER.without_rules(KILLER.rules[0])]
+    "puzzle", [gp.Diagonals.empty(3), gp.Diagonals.empty(2, target=2), OPEN, OPEN.with_rules(gp.rules.Odd("r2c1"))]
 )
 def test_a_false_count_is_refused(path, puzzle):
     count = gp.solve(puzzle, count=True, certificate=path).count
