@@ -41,17 +41,17 @@ class Clauses:
         self._definitions: list[list[int]] = []
         self._known_to_differ: set[tuple[int, ...]] = set()
         #: For each variable, the literal of each of its values.
-        self.literals = self._variables(model)
+        self.literals: list[dict[int, int]] = []
+        self._variables(model)
         for constraint in model.constraints:
             self._state(constraint)
         if model.objective:
             self._tally(model.objective)
         self.cnf.clauses += self._definitions
 
-    def _variables(self, model: FlatModel) -> list[dict[int, int]]:
+    def _variables(self, model: FlatModel) -> None:
         """Two values need only one literal, unless each stands for a byte: only true literals are read back."""
         cnf, byte_codes = self.cnf, dict(model.cells)
-        self.literals = []
         for variable, values in enumerate(model.domains):
             if len(values) == 2 and not (variable in byte_codes and byte_codes[variable][values[0]]):
                 self.literals.append({values[0]: -cnf.new(), values[1]: cnf.variables})
@@ -66,7 +66,6 @@ class Clauses:
             read_back = cnf.primary if cell < model.shown else cnf.hidden
             literals = self.literals[variable]
             read_back.update({literal: (cell, byte_of[value]) for value, literal in literals.items() if literal > 0})
-        return self.literals
 
     def _state(self, constraint: FlatConstraint) -> None:
         start = len(self.cnf.clauses)
@@ -164,11 +163,12 @@ class Clauses:
         numbers = [self._number(variable).times(weight) for variable, weight in zip(variables, weights)]
         steps = [literal for number in numbers for literal in number.reaches]
         least, most = reach(weights, domains)
-        if steps and most - least == len(steps) and (low, high) in ((least, least + 1), (least + 1, least + 1)):
+        counts_steps = most - least == len(steps) > 0  # each true step adds just 1
+        if counts_steps and (low, high) in ((least, least + 1), (least + 1, least + 1)):
             at_most_one(self.cnf, steps)
             if low > least:
                 self.cnf.add(steps)
-        elif steps and most - least == len(steps) and (low, high) == (least + 1, most):
+        elif counts_steps and (low, high) == (least + 1, most):
             self.cnf.add(steps)
         elif self._chains and variables and most - least <= _MOST_FILLINGS:
             self._automaton(variables, _running_totals(total, domains))

@@ -41,8 +41,12 @@ class ModelPuzzle(Puzzle):
     def givens(self) -> bytes:
         return bytes(sum(map(_width, self.stated.variables)))
 
+    @cached_property
+    def _hidden_bytes(self) -> int:
+        return sum(map(_width, self._hidden))
+
     def shown_part(self, solution: bytes) -> bytes:
-        return solution[: len(solution) - sum(map(_width, self._hidden))]
+        return solution[: len(solution) - self._hidden_bytes]
 
     def model(self) -> Model:
         return self.stated
