@@ -53,8 +53,8 @@ def _any_board(board: Diagonals, question: Question, situation: Situation) -> It
 
 def _search_and_sat(puzzle: Puzzle, question: Question, situation: Situation) -> Iterator[Iterable[Turn]]:
     """Search settles most variants at once. On the rest neither always wins, so both run, even on one core."""
-    yield [Turn("propagate", effort=0.2 if situation.jobs > 1 else 1)]
-    yield [Turn("propagate", shares=True), Turn("cadical195", shares=True)]
+    head_start = 0.2 if situation.jobs > 1 else 1
+    yield [Turn("propagate", shares=True, head_start=head_start), Turn("cadical195", shares=True)]
 
 
 def _much_to_do(puzzle: Sudoku, question: Question) -> bool:
@@ -89,6 +89,9 @@ SUDOKU = [
     Row(80, "bitboard",      "several puzzles, or a count past 1,000", _much_to_do),
     Row(78, "bitboard",      "a call from Python, without pencil marks",
         lambda grid, question: question.resident and grid.marks is None),
+    Row(77, "propagate",     "a call from Python, for one or two solutions of a grid with pencil marks",
+        lambda grid, question: question.resident and question.limit in (1, 2) and grid.marks is not None,
+        portfolio=_search_and_sat),
     Row(75, "bitmask",       "several puzzles up to 16x16", lambda grid, question: question.many and grid.side <= 16),
     Row(65, "superposition", "up to 6x6", lambda grid, question: grid.side <= 6),
     Row(60, "cadical195"),

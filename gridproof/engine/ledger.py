@@ -7,7 +7,18 @@ from dataclasses import dataclass, field
 from typing import assert_never
 
 from gridproof.engine.conclusion import Bounds
-from gridproof.engine.messages import Activity, Bound, Counted, CutShort, Found, Phase, Report, Size, Statistics
+from gridproof.engine.messages import (
+    Activity,
+    Bound,
+    Counted,
+    CutShort,
+    Effort,
+    Found,
+    Phase,
+    Report,
+    Size,
+    Statistics,
+)
 from gridproof.engine.plan import Plan
 from gridproof.errors import GaveUp, WrongAnswer
 from gridproof.puzzles.puzzle import Puzzle, first_fault
@@ -46,6 +57,7 @@ class Ledger:
         self.phases: dict[str, float] = dict.fromkeys(("encode", "load", "solve", "check"), 0.0)
         self.statistics: Counter[str] = Counter()
         self.size: dict[str, int] = {}
+        self.effort = 0.0
         self._activity = ""
         self._first_showing: dict[bytes, bytes] = {}
         self._lock = threading.Lock()
@@ -72,6 +84,8 @@ class Ledger:
                     self.size = {"variables": variables, "constraints": constraints}
                 case Activity(text):
                     self._activity = text
+                case Effort(spent):
+                    self.effort = spent
                 case CutShort():
                     if reports.number:
                         raise GaveUp(BEYOND_REACH)

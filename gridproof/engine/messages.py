@@ -24,6 +24,12 @@ class Activity(NamedTuple):
     text: str
 
 
+class Effort(NamedTuple):
+    """How much of it the backend has spent; see `Run`."""
+
+    spent: float
+
+
 class Step(NamedTuple):
     text: str
     state: Puzzle
@@ -47,7 +53,7 @@ class CutShort:
     """The backend was asked for one solution where more were wanted, since it can find no more."""
 
 
-Report = Found | Bound | Counted | Activity | Statistics | Size | Phase | CutShort
+Report = Found | Bound | Counted | Activity | Effort | Statistics | Size | Phase | CutShort
 
 #: `Run.send` is part of the plug-in contract and passes a word and a value. Here each word becomes a type.
 FROM_RUN: dict[str, Callable[[Any], Report | Step]] = {
@@ -55,6 +61,7 @@ FROM_RUN: dict[str, Callable[[Any], Report | Step]] = {
     "bound": Bound,
     "count": Counted,
     "progress": Activity,
+    "effort": Effort,
     "step": lambda value: Step(*value),
     "statistics": Statistics,
     "size": lambda value: Size(**value),

@@ -57,12 +57,14 @@ class Turn(NamedTuple):
     """One backend's run in a portfolio. `effort` repeats on every machine; see `Run`.
 
     The turns with `shares` start at once, even on one core, where they are paused and resumed in rotation.
+    One with a `head_start` has that much effort to itself before the next begins, and must report its effort.
     """
 
     backend: str
     encoding: str | None = None
     effort: float | None = None
     shares: bool = False
+    head_start: float = 0
 
 
 class Situation(NamedTuple):

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice, takewhile
@@ -16,7 +16,7 @@ from gridproof.engine.messages import Activity
 from gridproof.engine.plan import Plan, Portfolio, Situation, Turn
 from gridproof.errors import GaveUp, InputError, Stop
 from gridproof.processes import pool
-from gridproof.processes.process import Stopped
+from gridproof.processes.process import POLL_SECONDS, Stopped
 
 #: How long a backend runs before another has the core that they share.
 _SLICE_SECONDS = 0.25
@@ -67,10 +67,23 @@ class _Contest:
         if starters and starters[-1].shares:
             starters += waiting
         self._lanes, self._aborted = len(starters), threading.Event()
-        wanted = takewhile(lambda _: not self.settled and not self.stop, chain(starters, waiting))
+        wanted = takewhile(lambda _: not self.settled and not self.stop, self._staggered(chain(starters, waiting)))
         list(pool.as_finished(self._take, wanted, self._lanes, self._aborted))
 
+    def _staggered(self, turns: Iterable[Turn]) -> Iterator[Turn]:
+        for turn in turns:
+            self._head_start, self._next_may_begin = turn.head_start, threading.Event()
+            yield turn
+            while turn.head_start and not self._next_may_begin.wait(POLL_SECONDS):
+                pass  # a wait with no limit could miss Ctrl-C
+
     def _take(self, turn: Turn) -> None:
+        try:
+            self._attempt(turn)
+        finally:
+            self._next_may_begin.set()
+
+    def _attempt(self, turn: Turn) -> None:
         if self._time_is_up():
             self.stop = Stop.TIMEOUT
             return
@@ -106,6 +119,8 @@ class _Contest:
 
     def _watch(self, plan: Plan) -> None:
         """A backend whose bound has settled the question may still have its proof to write."""
+        if self._ledger.effort >= self._head_start:
+            self._next_may_begin.set()
         writes_proof = self.situation.certifying and Ability.DIAGRAMS in plan.backend.abilities
         owes_proof = writes_proof and self._ledger.prover is plan
         if self._aborted.is_set() or self.stop or (self.settled and not owes_proof):

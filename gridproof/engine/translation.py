@@ -1,8 +1,6 @@
 """From a puzzle to a model and back. Built-in backends and exported files both go this way."""
 
-import gc
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
 from gridproof.engine.plan import Encoding
 from gridproof.errors import WrongAnswer
@@ -10,10 +8,11 @@ from gridproof.models.cardinality import exactly_value
 from gridproof.models.cnf import Cnf
 from gridproof.models.cp import Cp, Linear
 from gridproof.puzzles.puzzle import Puzzle
+from gridproof.support.collecting import without_collecting
 
 
 def translate(puzzle: Puzzle, encoding: Encoding) -> Cnf | Cp:
-    with _without_collecting():
+    with without_collecting():
         model = encoding.encoder.encode(puzzle, encoding.variant)
     if (target := puzzle.objective_target) is None:
         return model
@@ -22,18 +21,6 @@ def translate(puzzle: Puzzle, encoding: Encoding) -> Cnf | Cp:
     model.linear.append(Linear(model.objective or {}, target - model.offset, target - model.offset))
     model.objective = None
     return model
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Clauses form no cycles, and searching so many new lists for cycles would double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def written_in(puzzle: Puzzle, choices: Iterable[tuple[int, int]]) -> bytes:

@@ -84,10 +84,11 @@ class Accepted(OnItems):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Connected(OnItems):
-    """`neighbours` lists, for each item, the places of those beside it."""
+    """`neighbours` lists, for each item, the places of those beside it. With a `size`, just so many items hold."""
 
     items: tuple[Condition, ...]
     neighbours: tuple[tuple[int, ...], ...]
+    size: int | None = None
 
     def holds(self, values: Values) -> bool:
         unreached = {place for place, item in enumerate(self.items) if item.holds(values)}
@@ -95,7 +96,7 @@ class Connected(OnItems):
         for place in reached:
             reached += unreached.intersection(self.neighbours[place])
             unreached.difference_update(self.neighbours[place])
-        return not unreached
+        return not unreached and self.size in (None, len(reached))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

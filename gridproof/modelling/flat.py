@@ -63,6 +63,18 @@ FlatConstraint = Linear | Distinct | Table | Automaton | DigitSet
 Layers = tuple[tuple[tuple[int, int, int], ...], ...]
 
 
+class Area(NamedTuple):
+    """The `members` that hold are connected through their `neighbours`, and number `size` unless that is None.
+
+    Only a solver that asks for areas meets one. For all others it is spelt out in the five kinds above.
+    """
+
+    members: tuple[Among, ...]
+    neighbours: tuple[tuple[int, ...], ...]
+    size: int | None
+    when: When = ()
+
+
 class Cell(NamedTuple):
     """One byte of a solution: the variable that it shows, and the byte for each of that variable's values."""
 
@@ -95,6 +107,7 @@ class FlatModel:
     shown: int
     objective: Objective | None = None
     implied: Sequence[FlatConstraint] = ()
+    areas: Sequence[Area] = ()
 
     def solution(self, values: Sequence[int]) -> bytes:
         return bytes(byte_of[values[variable]] for variable, byte_of in self.cells)

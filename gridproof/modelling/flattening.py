@@ -13,9 +13,10 @@ from gridproof.modelling.constraints import (
     InTable,
     possible_values,
 )
-from gridproof.modelling.expressions import Comparison, Condition, Constraint, Expression, Variable, brief
+from gridproof.modelling.expressions import Comparison, Condition, Constraint, Expression, Variable, brief, sum_of
 from gridproof.modelling.flat import (
     Among,
+    Area,
     Automaton,
     Cell,
     DigitSet,
@@ -28,6 +29,8 @@ from gridproof.modelling.flat import (
     smallest_layers,
 )
 
+Neighbours = Sequence[Sequence[int]]
+
 _BIT, _SET, _CLEAR = (0, 1), frozenset({1}), frozenset({0})
 #: Two variables with up to so many pairs of values say `!=` by a table.
 _MOST_PAIRS = 4096
@@ -37,9 +40,11 @@ MAX_ADDED_VALUES = 4_000_000
 class Flattener:
     """The model's variables keep their numbers, and the hidden ones that flattening needs come after them."""
 
-    def __init__(self, variables: Iterable[Variable]) -> None:
+    def __init__(self, variables: Iterable[Variable], keeps_areas: bool = False) -> None:
         self.domains = [variable.values for variable in variables]
         self.constraints: list[FlatConstraint] = []
+        self.areas: list[Area] = []
+        self._keeps_areas = keeps_areas
         self._bits: dict[Among, int] = {}
         self._added_values = 0
 
@@ -180,8 +185,34 @@ class Flattener:
         self.constraints.append(Automaton(scope, smallest_layers(layers, machine.finals), when))
 
     def _connected(self, area: Connected, when: When) -> None:
+        members = tuple(map(_among, area.items))
+        if self._keeps_areas and len({member.variable for member in members}) == len(members):
+            self.areas.append(Area(members, area.neighbours, area.size, when))
+        elif area.size is None:
+            self._reached_in_rounds(members, area.neighbours, when)
+        else:
+            self.state(sum_of(area.items) == area.size, when)
+            self._numbered_by_steps(members, area.neighbours, min(area.size, len(members)), when)
+
+    def _numbered_by_steps(self, members: When, neighbours: Neighbours, size: int, when: When) -> None:
+        """Each member is fewer steps than the size from the first member. That many stand for no member."""
+        steps = [self._new(range(size + 1)) for _ in members]
+        any_earlier = None
+        for member, own, beside in zip(members, steps, neighbours):
+            is_inside, any_yet = Among(own, frozenset(range(size))), Among(self._new(_BIT), _SET)
+            self._clause([is_inside], (*when, member))
+            self._clause([member], (is_inside,))
+            for far in range(1, size):
+                nearer = (Among(steps[other], frozenset({far - 1})) for other in beside)
+                self._clause([self._negated(Among(own, frozenset({far}))), *nearer], ())
+            self._clause([any_yet], (member,))
+            if any_earlier:
+                self._clause([self._negated(Among(own, _CLEAR))], (any_earlier,))
+                self._clause([any_yet], (any_earlier,))
+            any_earlier = any_yet
+
+    def _reached_in_rounds(self, members: When, neighbours: Neighbours, when: When) -> None:
         """Each member is reached from the first member, in as many steps as the longest path could need."""
-        members = [_among(item) for item in area.items]
         reached: list[Among] = []
         any_earlier = None
         for member in members:  # only a member with none before it is reached in no steps
@@ -195,7 +226,7 @@ class Flattener:
             any_earlier = any_yet
         for _ in members[1:]:
             further = [Among(self._new(_BIT), _SET) for _ in members]
-            for place, beside in enumerate(area.neighbours):
+            for place, beside in enumerate(neighbours):
                 self._clause([members[place]], (further[place],))
                 self._clause([reached[each] for each in (place, *beside)], (further[place],))
             reached = further

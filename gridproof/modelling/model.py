@@ -102,9 +102,9 @@ class Model:
 
     __copy__ = copy
 
-    def flat(self, score: Expression | None, carried: Iterable[Variable] = ()) -> FlatModel:
+    def flat(self, score: Expression | None, carried: Iterable[Variable] = (), *, areas: bool = False) -> FlatModel:
         """`score` is what solvers are to maximise. The hidden variables that are `carried` get cells too."""
-        flattener = Flattener(self.variables)
+        flattener = Flattener(self.variables, areas)
         shown = [cell for row in self.rows for variable in row for cell in flattener.cells(variable)]
         cells = shown + [cell for variable in carried for cell in flattener.cells(variable)]
         for constraint in self.constraints:
@@ -114,7 +114,7 @@ class Model:
         for constraint in self.implied_constraints:
             flattener.state(constraint)
         constraints, implied = flattener.constraints[:stated], flattener.constraints[stated:]
-        return FlatModel(flattener.domains, constraints, cells, len(shown), objective, implied)
+        return FlatModel(flattener.domains, constraints, cells, len(shown), objective, implied, flattener.areas)
 
     def __repr__(self) -> str:
         return f"<Model of {len(self.variables)} variables and {len(self.constraints)} constraints>"

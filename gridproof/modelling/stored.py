@@ -78,7 +78,7 @@ def _data(constraint: stated.OnItems) -> list[Any]:
             return [list(map(sorted, sets))]
         case stated.Accepted(_, moves, finals):
             return [[[*step, following] for step, following in moves.items()], sorted(finals)]
-        case stated.Connected(_, neighbours):
+        case stated.Connected(_, neighbours, None):
             return [[[one, other] for one, beside in enumerate(neighbours) for other in beside if one < other]]
     raise InputError(f"{brief(constraint)} cannot be stored")
 

@@ -51,8 +51,8 @@ class ModelPuzzle(Puzzle):
     def model(self) -> Model:
         return self.stated
 
-    def flat_model(self) -> FlatModel:
-        return self.stated.flat(self._score, self._hidden)
+    def flat_model(self, *, areas: bool = False) -> FlatModel:
+        return self.stated.flat(self._score, self._hidden, areas=areas)
 
     def violations(self, solution: bytes) -> Iterator[str]:
         if (values := self._values(solution)) is None:

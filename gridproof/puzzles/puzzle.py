@@ -93,8 +93,8 @@ class Puzzle(ABC):
         """Those of the `extra_rules` that `model` states."""
         return frozenset()
 
-    def flat_model(self) -> "FlatModel":
-        """The model with the givens, and without any target."""
+    def flat_model(self, *, areas: bool = False) -> "FlatModel":
+        """The model with the givens, and without any target. With `areas`, those are not spelt out."""
         model, givens = self.model().copy(), self.givens
         cells = [variable for row in model.rows for variable in row]
         its_model = f"the model of a {self.kind} instance"
@@ -106,7 +106,7 @@ class Puzzle(ABC):
         agree = has_objective == (model.objective is not None) and not model.minimises
         require(agree, f"{its_model} must maximise `objective_value` just if the instance maximises or has a target")
         model.add(cell.among([given]) for cell, given in zip(cells, givens) if given)
-        return model.flat(model.objective)
+        return model.flat(model.objective, areas=areas)
 
     # The objective
 

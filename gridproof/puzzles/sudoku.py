@@ -224,13 +224,13 @@ class Sudoku(Puzzle):
             grid.model.add(grid.stated_by(rule))
         return grid.model
 
-    def flat_model(self) -> "FlatModel":
+    def flat_model(self, *, areas: bool = False) -> "FlatModel":
         """The model speaks of digits, and a solution of their values."""
         if self.layout.digits[0] == 1:
-            return super().flat_model()
+            return super().flat_model(areas=areas)
         model = self.model()
         model.add(cell == self.digit(given) for cell, given in zip(model.variables, self.cells) if given)
-        flat, value_of = model.flat(None), {digit: digit + 1 for digit in self.layout.digits}
+        flat, value_of = model.flat(None, areas=areas), {digit: digit + 1 for digit in self.layout.digits}
         return replace(flat, cells=[cell._replace(byte_of=value_of) for cell in flat.cells])
 
     def primitives(self) -> "list[Primitive]":

@@ -1,7 +1,7 @@
 """`bitboard`: backtracking for 9x9 Sudoku, on sixteen puzzles at once.
 
 Each lane of a vector register holds a different puzzle, so propagation needs neither tables nor branches.
-In reading order: `vectors` (the arithmetic), `propagation` (the rules), `search` (guessing and backing up).
+In reading order: `propagation` (the rules), then `search` (guessing and backing up).
 """
 
 from collections.abc import Callable

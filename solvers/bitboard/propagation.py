@@ -9,8 +9,7 @@ columns and boxes. That one test finds all locked candidates, and turns every hi
 """
 
 from gridproof.kernels.kernel import Array, inline
-
-from .vectors import Vector, least, load, store, without, zero_lanes
+from gridproof.kernels.vectors import Vector, least, load, store, without, zero_lanes
 
 OPEN, WORDS = 27, 30
 BAND = (1 << 27) - 1

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from gridproof.contracts import Ability, Question, Run, SearchBackend
 from gridproof.errors import GaveUp
 from gridproof.puzzles.puzzle import Puzzle
+from gridproof.support.collecting import without_collecting
 
 if TYPE_CHECKING:
     from gridproof.modelling.flat import FlatModel
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from .search import Search
 
 #: A step is one change to a variable, or one look at a constraint.
-STEPS_A_SECOND = 6_000_000
+STEPS_A_SECOND = 10_000_000
 _STEPS_BETWEEN_REPORTS = STEPS_A_SECOND // 5
 #: A variable's values are the bits of one word, and each guess looks at every variable.
 MOST_VALUES, MOST_VARIABLES = 63, 30_000
@@ -31,7 +32,7 @@ class Propagate(SearchBackend):
     def refusal(self, puzzle: Puzzle, question: Question) -> str | None:
         if puzzle.kind == "sudoku" and question.limit in (1, 2):
             return None  # making its model here too would often double the time, and `auto` has SAT to go on with
-        return _too_large(puzzle.flat_model())
+        return _too_large(puzzle.flat_model(areas=True))
 
     def load(self) -> None:
         from .search import run_on_tiny_input
@@ -63,6 +64,9 @@ class Propagate(SearchBackend):
 
 
 def _too_large(model: "FlatModel") -> str | None:
+    from .segments import segmented
+
+    model = segmented(model).model
     if (widest := max(map(len, model.domains), default=0)) > MOST_VALUES:
         return f"it takes variables of up to {MOST_VALUES} values, and one has {widest:,}"
     if len(model.domains) > MOST_VARIABLES:
@@ -74,8 +78,8 @@ def _prepared(puzzle: Puzzle, run: Run) -> "Search":
     from .network import Network
     from .search import Search
 
-    with run.phase("load"):
-        model = puzzle.flat_model()
+    with run.phase("load"), without_collecting():
+        model = puzzle.flat_model(areas=True)
         if reason := _too_large(model):
             raise GaveUp(f"propagate cannot do this: {reason}")
         return Search(Network(model, puzzle.objective_target), run.seed)
@@ -85,6 +89,8 @@ def _pauses(search: "Search", limit: int | None, run: Run) -> Iterator[int]:
     """The totals of steps at which to stop and report, for as long as the search has to go on."""
     allowed = sys.maxsize if run.effort is None else int(run.effort * STEPS_A_SECOND)
     while not search.finished and search.found != limit and search.steps < allowed:
+        if search.steps:
+            run.send("effort", search.steps / STEPS_A_SECOND)
         yield min(search.steps + _STEPS_BETWEEN_REPORTS, allowed)
     run.statistics({"guesses": search.guesses, "conflicts": search.conflicts, "steps": search.steps})
     if not search.finished and search.found != limit:

@@ -1,36 +1,61 @@
 """Clauses over masks: one of several variables has a value in its mask.
 
-A clause watches one possible value in each of two literals, and is looked at only when that value goes.
+A clause watches two of its literals. For each it waits for one *event*, without which the literal cannot fail.
 """
 
-from gridproof.kernels.kernel import inline, kernel, lowest_bit
+from gridproof.kernels.kernel import bit_count, inline, kernel, lowest_bit
 
-from .state import CLAUSE, GUESS, State, narrow
+from .state import State
+from .trail import CLAUSE, narrow
 
 _END = 0xFFFF_FFFF
-#: The life of a clause that is never forgotten.
-FOR_EVER = 0
 
 
 @inline
-def _link(state: State, watch: int, value: int) -> None:
-    variable = state.watches[watch].variable
-    state.watches[watch].following = state.first_watch[variable, value]
-    state.first_watch[variable, value] = watch
+def loss_of(value: int) -> int:
+    return 2 * value
+
+
+@inline
+def settling_on(value: int) -> int:
+    return 2 * value + 1
+
+
+@inline
+def _lost_value(event: int) -> int:
+    """As a mask, which is empty for a settling."""
+    return (~event & 1) << (event >> 1)
+
+
+@inline
+def _event(state: State, watch: int, values: int) -> int:
+    """The loss of one of the literal's open `values`. But if it only forbids one value, settling on that is rarer."""
+    own = state.watches[watch]
+    forbidden = state.roots[own.variable] & ~own.mask
+    return settling_on(lowest_bit(forbidden)) if bit_count(forbidden) == 1 else loss_of(lowest_bit(values))
+
+
+@inline
+def _link(state: State, watch: int, event: int) -> None:
+    own = state.watches[watch]
+    own.event, own.following = event, state.first_watch[own.variable, event]
+    state.first_watch[own.variable, event] = watch
+    state.variables[own.variable].watched |= _lost_value(event)
 
 
 @inline
 def watch_literal(state: State, watch: int, variable: int, mask: int, values: int) -> None:
-    """Watch one of `values`, which are among those of the literal."""
+    """`values` are among those of the literal."""
     state.watches[watch].variable, state.watches[watch].mask = variable, mask
-    _link(state, watch, lowest_bit(values))
+    _link(state, watch, _event(state, watch, values))
 
 
 @inline
-def visit_watches(state: State, variable: int, value: int) -> bool:
-    """The value has gone. Each watch on it moves to another value, or else the clause's other literal must hold."""
-    masks, watch, consistent = state.masks, state.first_watch[variable, value], True
-    state.first_watch[variable, value] = _END
+def visit_watches(state: State, variable: int, event: int) -> bool:
+    """Each watch for this event finds another, or else the clause's other literal must hold."""
+    masks, watch, consistent = state.masks, state.first_watch[variable, event], True
+    state.first_watch[variable, event] = _END
+    state.variables[variable].watched &= ~_lost_value(event)
     while watch != _END:
         own, other = state.watches[watch], state.watches[watch ^ 1]
         following, possible = own.following, 0
@@ -38,7 +63,7 @@ def visit_watches(state: State, variable: int, value: int) -> bool:
             possible = masks[variable] & own.mask or _move(state, watch)
             if not possible:
                 consistent = narrow(state, other.variable, other.mask, CLAUSE, watch >> 1, 0)
-        _link(state, watch, lowest_bit(possible) if possible else value)
+        _link(state, watch, _event(state, watch, possible) if possible else event)
         watch = following
     return consistent
 
@@ -89,38 +114,25 @@ def is_full(state: State) -> bool:
 
 @inline
 def watch_clause(state: State, number: int) -> None:
-    """Watch two literals that may hold. If there are not two, the clause holds already, and any other will do."""
-    clause, watched = state.clauses[number], 0
-    for wants_possible in (True, False):
-        for at in range(clause.start, clause.end):
-            literal = state.literals[at]
-            possible = state.masks[literal.variable] & literal.mask
-            if (possible != 0) == wants_possible:
-                watch_literal(state, 2 * number + watched, literal.variable, literal.mask, possible or literal.mask)
-                watched += 1
-                if watched == 2:
-                    return
+    """Two of its literals must be able to hold."""
+    clause, watch = state.clauses[number], 2 * number
+    for literal in state.literals[clause.start : clause.end]:
+        possible = state.masks[literal.variable] & literal.mask
+        if possible and watch < 2 * number + 2:
+            watch_literal(state, watch, literal.variable, literal.mask, possible)
+            watch += 1
 
 
 @kernel
-def watch_all(state: State) -> None:
+def unwatch_all(state: State) -> None:
     state.first_watch[:] = _END
-    for number in range(state.counters[0].clauses):
-        watch_clause(state, number)
+    for variable in state.variables:
+        variable.watched = 0
 
 
 @inline
-def forget(state: State) -> None:
-    """Age the learnt clauses, and drop those whose life is over. No guess may be open: reasons are dropped too."""
-    counters, crowded = state.counters[0], is_full(state)
-    count, counters.clauses = counters.clauses, state.stated_clauses
-    for number in range(state.stated_clauses, count):
-        old = state.clauses[number]
-        start, end, glue, life = old.start, old.end, old.glue, old.life
-        if life == FOR_EVER or (life > 1 and not crowded):
-            kept = new_clause(state, glue, max(life - 1, FOR_EVER))
-            for at in range(start, end):
-                extend(state, kept, state.literals[at].variable, state.literals[at].mask)
-    for at in range(counters.changes):
-        state.trail[at].reason = GUESS
-    watch_all(state)
+def relink_all(state: State) -> None:
+    """After clauses have been renumbered, each watch waits for the same event as before."""
+    unwatch_all(state)
+    for watch in range(2 * state.counters[0].clauses):
+        _link(state, watch, state.watches[watch].event)

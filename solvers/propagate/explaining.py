@@ -4,10 +4,12 @@ from typing import Any
 
 from gridproof.kernels.kernel import Array, highest_bit, inline, lowest_bit
 
+from .areas import widen_cut_off
 from .filters import run_filter, widen_without_path
-from .network import CAGE, DIAGRAM, SUM
-from .state import CLAUSE, FILTER, PEER, POINTING, State
+from .network import AREA, CAGE, DIAGRAM, SUM
+from .state import State
 from .sums import widen_out_of_reach
+from .trail import CLAUSE, FILTER, PEER, POINTING
 
 
 @inline
@@ -38,7 +40,7 @@ def explain_quickly(state: State, change: Any) -> int:
         count = _lost(state, count, scope[-1], ~state.keeps[scope[-1], change.digit])
         scope = scope[:-1]
     for cell in scope:
-        is_seen = change.reason == POINTING and state.sees[cell, change.variable >> 6] >> (change.variable & 63) & 1
+        is_seen = change.reason == POINTING and state.sees[cell, change.variable >> 5] >> (change.variable & 31) & 1
         if cell != change.variable and not is_seen:
             count = _lost(state, count, cell, 1 << change.digit)
     return count
@@ -74,6 +76,8 @@ def _explain_filter(state: State, constraint: Any, target: int, values: int, cou
     state.counters[0].steps += constraint.cost
     if constraint.kind == DIAGRAM:
         widen_without_path(masks, roots, len(scope), data, state.scratch)
+    elif constraint.kind == AREA:
+        widen_cut_off(masks, roots, len(scope), data, state.scratch)
     elif constraint.kind != SUM or not widen_out_of_reach(masks, roots, len(scope), data, state.scratch):
         _widen_by_filter(state, constraint, masks, roots, len(scope))
     for place in range(len(scope)):

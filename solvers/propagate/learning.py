@@ -4,14 +4,14 @@ The *nogood* has, for each variable, some values that it has lost: those cannot 
 the last guess is replaced by its reason, until such losses are left in only one variable.
 """
 
-from gridproof.kernels.kernel import bit_count, inline, lowest_bit
+from gridproof.kernels.kernel import bit_count, inline
 
-from .clauses import FOR_EVER, extend, new_clause, watch_literal
+from .clauses import extend, new_clause, watch_literal
 from .explaining import explain, explain_quickly
-from .state import CLAUSE, GUESS, State, back_to, narrow, undo_last
-
-#: Each conflict adds so much more to its values' activity than the one before.
-_GROWTH = 1.01
+from .forgetting import life_of, prolong
+from .guessing import bump, decay
+from .state import State
+from .trail import CLAUSE, GUESS, back_to, narrow, undo_last
 
 
 @inline
@@ -22,18 +22,10 @@ def learn(state: State) -> bool:
     if last >= 0:
         _assert_clause(state, last)
     for variable in state.noted[: counters.noted]:
-        values = state.involved[variable]
+        bump(state, variable, state.involved[variable])
         state.nogood[variable], state.involved[variable], state.is_noted[variable] = 0, 0, False
-        while values:
-            state.activity[variable, lowest_bit(values)] += counters.bump
-            values &= values - 1
     counters.noted = 0
-    counters.bump *= _GROWTH
-    if counters.bump > 1e100:
-        for variable in range(len(state.activity)):
-            for value in range(state.activity.shape[1]):
-                state.activity[variable, value] *= 1e-100
-        counters.bump *= 1e-100
+    decay(state)
     return last >= 0
 
 
@@ -59,8 +51,8 @@ def _resolve(state: State) -> int:
     _note(state, change.variable, change.kept)
     values, unresolved = change.removed, 0
     while True:
-        if change.reason == CLAUSE and state.clauses[change.source].life != FOR_EVER:
-            state.clauses[change.source].life = _life(state.clauses[change.source].glue, True)
+        if change.reason == CLAUSE:
+            prolong(state, change.source, life_of(state.clauses[change.source].glue, True))
         for at in range(explain(state, change, values)):
             unresolved += _note(state, state.because[at].variable, state.because[at].mask)
         while unresolved == 0:  # at first, and again if the conflict turns out to be older than the last guess
@@ -95,12 +87,6 @@ def _mark_recent(state: State) -> int:
 
 
 @inline
-def _life(glue: int, is_used: bool) -> int:
-    """At which round of forgetting an unused clause goes. Its glue is the number of levels that it spans."""
-    return 8 if glue <= 2 else 2 if is_used or glue <= 5 else 1
-
-
-@inline
 def _shorten(state: State, last: int) -> tuple[int, int, int]:
     """Drop the losses that follow from earlier ones in the nogood, in one pass along the trail.
 
@@ -131,9 +117,10 @@ def _shorten(state: State, last: int) -> tuple[int, int, int]:
 def _assert_clause(state: State, last: int) -> None:
     counters = state.counters[0]
     glue, level, latest = _shorten(state, last)
+    counters.idle_guesses += counters.level - glue
     forced, reason, number = state.nogood[last], GUESS, 0
     if latest >= 0:
-        reason, number = CLAUSE, new_clause(state, glue, _life(glue, False))
+        reason, number = CLAUSE, new_clause(state, glue, life_of(glue, False))
         for variable in state.noted[: counters.noted]:
             if state.nogood[variable]:
                 extend(state, number, variable, state.nogood[variable])

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import accumulate, chain, product
+from itertools import accumulate, chain, pairwise, product
 
 from gridproof.modelling.flat import Layers, layers_of_rows
 from gridproof.models.presolve import bits, members, sets_summing_to
@@ -69,12 +69,14 @@ def table_diagram(rows: Rows, domains: tuple[Domain, ...]) -> tuple[int, ...]:
 @lru_cache(maxsize=256)
 def diagram(layers: Layers, domains: tuple[Domain, ...]) -> tuple[int, ...]:
     """An automaton as `filters.diagram` reads it, or nothing if it has no path."""
-    nodes: dict[tuple[int, int], int] = {}
-    edges = []
-    for depth, (moves, domain) in enumerate(zip(layers, domains)):
-        values = defaultdict[tuple[int, int], list[int]](list)
+    if not all(layers):
+        return ()
+    counts = [max(state for state, _, _ in moves) + 1 for moves in layers]
+    firsts = [0, *accumulate(counts)]
+    edges: list[dict[int, int]] = [defaultdict(int) for _ in range(firsts[-1] + 1)]
+    for moves, domain, (first, first_beyond) in zip(layers, domains, pairwise(firsts)):
+        position = positions(domain)
         for state, value, following in moves:
-            start = nodes.setdefault((depth, state), len(nodes))
-            values[start, nodes.setdefault((depth + 1, following), len(nodes))].append(value)
-        edges.append([word for (start, end), some in values.items() for word in (start, mask_of(some, domain), end)])
-    return (len(nodes), *accumulate(map(len, edges), initial=len(layers) + 2), *chain(*edges)) if all(edges) else ()
+            edges[first + state][first_beyond + following] |= 1 << position[value] if value in position else 0
+    starts = accumulate([2 * len(each) for each in edges], initial=len(firsts) + len(edges) + 1)
+    return *firsts, *starts, *chain.from_iterable(chain.from_iterable(map(dict.items, edges)))

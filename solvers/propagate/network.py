@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import combinations, pairwise
+from itertools import accumulate, chain, combinations, pairwise
 from operator import or_
 from typing import NamedTuple, assert_never
 
 from gridproof.modelling.flat import (
+    Area,
     Automaton,
     DigitSet,
     Distinct,
@@ -33,11 +34,15 @@ from .masks import (
     sets_with_sum,
     table_diagram,
 )
+from .segments import segmented
 
-#: A house holds each of its values once. A cage holds one of some sets; it is only `SETS` while it has a condition.
-HOUSE, CAGE, SETS, SUM, DIAGRAM = range(5)
+#: A house holds each of its values once; its data is those, and those that can point at a variable outside it.
+#: A cage holds one of some sets; it is only `SETS` while it has a condition.
+HOUSE, CAGE, SETS, SUM, DIAGRAM, AREA = range(6)
 #: With more values than this, a sum has too many sets of them to list.
 _MOST_VALUES_IN_SETS = 16
+#: The filter holds a set in a lane of a vector.
+_BITS_IN_A_SET = 32
 _OFF, _ON = 0b01, 0b10
 
 #: A variable, and the mask of the values for which the literal holds.
@@ -61,6 +66,7 @@ class Network:
     """
 
     def __init__(self, model: FlatModel, target: int | None = None, *, longest_implied_sum: int = 8) -> None:
+        model, self.segments = segmented(model)
         self.model, self._domains = model, list(model.domains)
         mask_of_all = {domain: mask_of(domain, domain) for domain in set(model.domains)}
         self.masks = [mask_of_all[domain] for domain in model.domains]
@@ -82,8 +88,11 @@ class Network:
             stated.append(model.objective.between(target, target))
         for constraint in sorted(stated, key=_stage):
             self._state(constraint)
+        for area in model.areas:
+            self._area(area)
         for implied in (*implied_sums(model, longest_implied_sum), *crowded_sums(model)):
             self._linear(implied, ())
+        self.constraints.sort(key=lambda constraint: (min(constraint.kind, SETS), len(constraint.data)))
         if model.objective and target is None:
             self._bound(model.objective)
 
@@ -177,6 +186,12 @@ class Network:
         else:
             self._clause([], when)
 
+    def _area(self, area: Area) -> None:
+        if (when := self._undecided(area.when)) is not None:
+            variables, members = zip(*[self._among(*member) for member in area.members])
+            starts = accumulate(map(len, area.neighbours), initial=2 * len(members) + 2)
+            self._add(AREA, variables, [area.size or 0, *members, *starts, *chain(*area.neighbours)], when)
+
     # Variables that differ
 
     def _shared_origin(self, variables: Iterable[int]) -> int | None:
@@ -193,17 +208,19 @@ class Network:
             self._groups[group] = None
             for variable in variables:
                 self.sees[variable] |= group ^ 1 << variable
-            values = self._available(variables)
-            if values.bit_count() < len(variables):
+            whole = self.segments.get(variables[0], 0) if variables else 0
+            values = self._available(variables) & ~bool(whole)
+            if (whole or values.bit_count()) < len(variables):
                 self._clause([])
-            elif values.bit_count() == len(variables):
-                self._add(HOUSE, variables, [values], ())
+            elif (whole or values.bit_count()) == len(variables):
+                self._add(HOUSE, variables, [values, 0 if whole else values], ())
 
     def _digit_set(self, variables: Sequence[int], sets: Sequence[frozenset[int]], when: Conditions) -> None:
         if len(sets) <= MOST_VALUES and self._shared_origin(variables) is not None:
             values = tuple(sorted(set().union(*self._domains_of(variables))))
-            self._cage(variables, tuple(mask_of(each, values) for each in sets if each.issubset(values)), when)
-            return
+            if mask_of(values, values).bit_length() <= _BITS_IN_A_SET:
+                self._cage(variables, tuple(mask_of(each, values) for each in sets if each.issubset(values)), when)
+                return
         chosen = [(self._variable(2), _ON) for _ in sets]
         self._clause(chosen, when)
         for is_chosen, each in zip(chosen, sets):
@@ -264,7 +281,7 @@ class Network:
             if mask.bit_count() == 1 and group & ~self.sees[variable] == 0:
                 available &= ~mask
         first = origin(self._domains[variables[0]])
-        if first is None or available.bit_count() > _MOST_VALUES_IN_SETS:
+        if first is None or available.bit_count() > _MOST_VALUES_IN_SETS or available.bit_length() > _BITS_IN_A_SET:
             return None
         sets = sets_with_sum(low * weights[0] - first * len(variables), len(variables), available)
         return sets if len(sets) <= MOST_VALUES else None

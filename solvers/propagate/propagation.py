@@ -1,67 +1,83 @@
-"""Drawing the consequences of the changes on the trail, the cheapest first."""
+"""Drawing the consequences of the changes on the trail, the cheapest first.
+
+Most of the time would go into mispredicted branches, so the common paths have few: they treat all digits at once, one
+in each lane of a vector.
+"""
 
 from typing import Any
 
-from gridproof.kernels.kernel import bit_count, inline, lowest_bit
+import numpy as np
 
-from .clauses import visit_watches
+from gridproof.kernels.kernel import LANES, Array, inline, lowest_bit
+from gridproof.kernels.vectors import in_lanes, load, store, without, zero_lanes
+
+from .clauses import loss_of, settling_on, visit_watches
 from .filters import run_filter
 from .network import CAGE, HOUSE
-from .state import FILTER, ONLY_PLACE, PEER, POINTING, QUEUES, State, is_single, narrow
+from .state import WORDS_IN_A_BLOCK, State
+from .trail import FILTER, ONLY_PLACE, PEER, POINTING, is_single, narrow, strike_from_holders
 
 _NONE = -1
-#: Hardly anything outside a house sees more of its cells than this.
-_MOST_POINTING = 3
+_ALL_LANES = (1 << LANES) - 1
 
 
 @inline
 def propagate(state: State) -> bool:
-    """If this fails, the change that could not be made lies just past the trail's end."""
-    counters, consistent = state.counters[0], True
-    while True:
-        while consistent and counters.propagated < counters.changes:
+    """If this fails, the change that could not be made lies just past the trail's end.
+
+    The waiting constraints of one word are a batch, in which each has its turn before any has another.
+    """
+    counters, consistent, word, batch = state.counters[0], True, 0, 0
+    while consistent:
+        if counters.propagated < counters.changes:
             consistent = _spread(state, state.trail[counters.propagated])
             counters.propagated += 1
             counters.steps += 1
-        number = _next_waiting(state)
-        if number == _NONE:
-            return consistent
-        constraint = state.constraints[number]
-        unseen, constraint.unseen = constraint.unseen, 0
-        if consistent:
-            counters.steps += constraint.cost
-            consistent = constraint.kind == HOUSE or _apply_filter(state, number)
-            if consistent and constraint.kind <= CAGE:
-                consistent = _place_needed_digits(state, number, unseen)
+            continue
+        if batch == 0:
+            word = _first_waiting(state)
+            if word == _NONE:
+                return True
+            batch = state.waiting[word]
+        bit = batch & -batch
+        batch ^= bit
+        state.waiting[word] ^= bit
+        consistent = _look_at(state, 64 * word + lowest_bit(bit))
+    for block in range(len(state.waiting) // WORDS_IN_A_BLOCK):
+        store(state.waiting, block, 0)
+    return False
 
 
 @inline
 def _spread(state: State, change: Any) -> bool:
-    variable, removed, mask = change.variable, change.removed, state.masks[change.variable]
-    is_stated = variable < state.always
-    if is_single(mask) and is_stated:
+    variable, mask = change.variable, state.masks[change.variable]
+    own = state.variables[variable]
+    strike_from_holders(state, variable, change.removed & own.digits)
+    for at in range(own.first_wake, own.end_of_wakes):
+        block = state.wake_blocks[at]
+        store(state.waiting, block, load(state.waiting, block) | load(state.wakes, at))
+    if is_single(mask):
         digit = lowest_bit(mask)
-        for word in range(state.sees.shape[1]):
-            if not _rule_out(state, word, state.sees[variable, word], PEER, variable, digit):
-                return False
-    untold = removed
+        if mask & own.digits:
+            for word in state.seen_words:
+                if not _rule_out(state, word, state.sees[variable, word], PEER, variable, digit):
+                    return False
+        if not visit_watches(state, variable, settling_on(digit)):
+            return False
+    untold = change.removed & own.watched
     while untold:
-        state.holders[lowest_bit(untold), variable >> 6] &= ~(is_stated << (variable & 63))
-        if not visit_watches(state, variable, lowest_bit(untold)):
+        if not visit_watches(state, variable, loss_of(lowest_bit(untold))):
             return False
         untold &= untold - 1
-    digits = removed if is_stated else -1  # a choice of set bears on every digit
-    for at in range(state.woken_at[variable], state.woken_at[variable + 1]):
-        wake(state, state.woken[at], digits)
     return True
 
 
 @inline
 def _rule_out(state: State, word: int, seers: int, reason: int, source: int, digit: int) -> bool:
     """Tell some variables, which are the bits of one word, that a variable that they see has the digit."""
-    affected = seers & state.holders[digit, word]
+    affected = np.int64(seers & state.holders[word, digit])
     while affected:
-        seer = 64 * word + lowest_bit(affected)
+        seer = 32 * word + lowest_bit(affected)
         if not narrow(state, seer, state.keeps[seer, digit], reason, source, digit):
             return False
         affected &= affected - 1
@@ -69,24 +85,44 @@ def _rule_out(state: State, word: int, seers: int, reason: int, source: int, dig
 
 
 @inline
-def wake(state: State, number: int, digits: int) -> None:
-    """A constraint waits just while it has `unseen` digits. This runs so often that it does without branches."""
-    constraint = state.constraints[number]
-    queue, may_bind = state.queues[constraint.queue], state.masks[constraint.guard] & constraint.when != 0
-    state.waiting[constraint.queue, queue.tail & state.waiting.shape[1] - 1] = number
-    queue.tail += may_bind & (constraint.unseen == 0)
-    constraint.unseen |= digits if may_bind else 0
+def wake(state: State, number: int) -> None:
+    state.waiting[number >> 6] |= 1 << (number & 63)
 
 
 @inline
-def _next_waiting(state: State) -> int:
-    for priority in range(QUEUES):
-        queue = state.queues[priority]
-        if queue.head != queue.tail:
-            number = state.waiting[priority, queue.head & state.waiting.shape[1] - 1]
-            queue.head += 1
-            return int(number)
+def _first_waiting(state: State) -> int:
+    for block in range(len(state.waiting) // WORDS_IN_A_BLOCK):
+        words = zero_lanes(load(state.waiting, block)) ^ _ALL_LANES
+        if words:
+            return int(WORDS_IN_A_BLOCK * block + lowest_bit(words) // 2)
     return _NONE
+
+
+@inline
+def _look_at(state: State, number: int) -> bool:
+    constraint = state.constraints[number]
+    state.counters[0].steps += constraint.cost
+    end, digits = constraint.end, state.data[constraint.data :]
+    needed, pointable = digits[0], digits[1]
+    if constraint.kind != HOUSE:
+        if state.masks[constraint.guard] & constraint.when == 0:
+            return True
+        consistent = _apply_filter(state, number)
+        if not consistent or constraint.kind != CAGE:
+            return consistent
+        end, choice = end - 1, state.scopes[end - 1]
+        needed = pointable = _in_every_set(digits, state.masks[choice])
+        strike_from_holders(state, choice, needed)
+    return _place_digits(state, number, state.scopes[constraint.start : end], needed, pointable)
+
+
+@inline
+def _in_every_set(sets: Array, choices: int) -> int:
+    digits = -1
+    while choices:
+        digits &= sets[lowest_bit(choices)]
+        choices &= choices - 1
+    return digits
 
 
 @inline
@@ -106,39 +142,38 @@ def _apply_filter(state: State, number: int) -> bool:
 
 
 @inline
-def _place_needed_digits(state: State, number: int, unseen: int) -> bool:
+def _place_digits(state: State, number: int, cells: Array, needed: int, pointable: int) -> bool:
     """A digit that a house or a cage must hold goes in its only place, or else leaves all that see its every place."""
-    constraint = state.constraints[number]
-    is_cage = constraint.kind == CAGE
-    choices = state.masks[state.scopes[constraint.end - 1]] if is_cage else 1
-    while choices:
-        unseen &= state.data[constraint.data + lowest_bit(choices)]
-        choices &= choices - 1
-    while unseen:
-        digit, places, last = lowest_bit(unseen), 0, 0
-        unseen &= unseen - 1
-        for word in range(state.sees.shape[1]):
-            cells = state.groups[number, word] & state.holders[digit, word]
-            places, last = places + bit_count(cells), 64 * word + lowest_bit(cells) if cells else last
-        if places <= 1:
-            place, kept = (last, 1 << digit) if places else (state.always, 0)
-            if not narrow(state, place, kept, ONLY_PLACE, number, digit):
-                return False
-        elif (is_cage or places <= _MOST_POINTING) and not _point(state, number, digit, last):
-            return False
+    once = twice = placed = 0
+    for cell in cells:
+        mask = state.masks[cell]
+        twice |= once & mask
+        once |= mask
+        placed |= mask if is_single(mask) else 0
+    needed &= ~placed
+    if needed & ~twice == 0:
+        return needed & pointable == 0 or _point(state, number, cells, needed)
+    if needed & ~once:
+        return narrow(state, state.always, 0, ONLY_PLACE, number, lowest_bit(needed & ~once))
+    for cell in cells:
+        only = state.masks[cell] & needed & ~twice
+        narrow(state, cell, only & -only or -1, ONLY_PLACE, number, lowest_bit(only))
     return True
 
 
 @inline
-def _point(state: State, number: int, digit: int, a_place: int) -> bool:
-    words = state.sees.shape[1]
-    for word in range(words):
-        seers = state.sees[a_place, word] & state.holders[digit, word] & ~state.groups[number, word]
-        for part in range(words if seers else 0):
-            places = state.groups[number, part] & state.holders[digit, part]
-            while places:
-                seers &= state.sees[64 * part + lowest_bit(places), word]
-                places &= places - 1
-        if not _rule_out(state, word, seers, POINTING, number, digit):
-            return False
+def _point(state: State, number: int, cells: Array, needed: int) -> bool:
+    for part in range(state.parts):
+        lowest = LANES * part
+        for word in state.seen_words:
+            seers = load(state.holders, word * state.parts + part)
+            for cell in cells:
+                seers = without(seers, in_lanes(~state.sees[cell, word], state.masks[cell] >> lowest))
+            digits = needed >> lowest & (zero_lanes(seers) ^ _ALL_LANES)
+            store(state.lanes, 0, seers)
+            while digits:
+                lane = lowest_bit(digits)
+                if not _rule_out(state, word, state.lanes[lane], POINTING, number, lowest + lane):
+                    return False
+                digits &= digits - 1
     return True

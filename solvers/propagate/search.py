@@ -5,19 +5,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gridproof.kernels.kernel import Array, bit_count, highest_bit, inline, kernel, lowest_bit, warm_up
+from gridproof.kernels.kernel import inline, kernel, lowest_bit, warm_up
 from gridproof.modelling.flat import Cell, FlatModel
 from gridproof.models.presolve import members
 
-from .clauses import FOR_EVER, extend, forget, is_full, new_clause, watch_all, watch_clause
+from .clauses import extend, is_full, new_clause, unwatch_all, watch_clause
+from .forgetting import FOR_EVER, forget, prolong_reasons
+from .guessing import best_guess
 from .learning import learn
 from .network import Network
 from .propagation import propagate, wake
-from .state import BLOCKED, GUESS, ROOM, State, back_to, is_single, narrow, state_of
+from .state import BLOCKED, ROOM, State, state_of
 from .sums import LOW, WEIGHT
+from .trail import GUESS, back_to, narrow
 
-#: In conflicts: the shortest time between two restarts, and between two rounds of forgetting.
-_RESTART, _FORGET = 100, 300
+#: The first restart comes after so many idle guesses, and a round of forgetting after each so many conflicts.
+_RESTART, _FORGET = 100, 150
+_LONG_LIFE = 1000
 _ENDLESS = (1 << 63) - 1
 
 
@@ -27,10 +31,9 @@ class Search:
     def __init__(self, network: Network, seed: int | None = None) -> None:
         self._state = state = state_of(network)
         self._counters = state.counters[0]
-        self._counters["bump"] = 1.0
         if seed is not None:
             noise = np.frombuffer(random.Random(seed).randbytes(state.activity.size), np.uint8)
-            state.activity[:] *= 1 + noise.reshape(state.activity.shape) / 256
+            state.activity[:] += state.activity * noise.reshape(state.activity.shape) >> 8
         if network.objective is not None:
             _, terms, data, _ = network.constraints[network.objective]
             for variable, weight in zip(terms, data[WEIGHT::2]):
@@ -87,16 +90,18 @@ def _start(state: State) -> None:
     """Every variable starts with every value, so that what it lacks is a change like any other."""
     counters = state.counters[0]
     counters.changes = counters.propagated = counters.level = counters.floor = 0
-    counters.steps = counters.guesses = counters.conflicts = counters.found = counters.restarts = 0
+    counters.steps = counters.guesses = counters.conflicts = counters.found = counters.idle_guesses = 0
     counters.clauses, counters.restart_at, counters.forget_at = state.stated_clauses, _RESTART, _FORGET
     counters.finished = False
-    state.masks[:] = (1 << state.first_watch.shape[1]) - 1
-    state.holders[:] = -1
-    watch_all(state)
+    state.masks[:] = (1 << state.keeps.shape[1]) - 1
+    state.holders[:] = 0xFFFF_FFFF
+    unwatch_all(state)
+    for number in range(state.stated_clauses):
+        watch_clause(state, number)
     for variable in range(len(state.masks)):
         counters.finished |= not narrow(state, variable, state.roots[variable], GUESS, 0, 0)
     for number in range(len(state.constraints)):
-        wake(state, number, -1)
+        wake(state, number)
 
 
 @kernel
@@ -109,25 +114,24 @@ def _advance(state: State, steps: int, wanted: int) -> None:
                 _restart(state)
             elif not learn(state):
                 _turn_back(state)
-        elif counters.level > counters.floor and (counters.conflicts >= counters.restart_at or is_full(state)):
+        elif counters.level > counters.floor and (counters.idle_guesses >= counters.restart_at or is_full(state)):
             _restart(state)
         else:
-            if counters.level == counters.floor:
-                _tidy(state)
+            _tidy(state)
             if not _guess(state):
                 _record(state)
 
 
 @inline
 def _restart(state: State) -> None:
-    """The times between restarts follow Luby's sequence: 1, 1, 2, 1, 1, 2, 4 and so on."""
+    """A guess was *idle* if a conflict under it did not need it. Restarts come as often as there are idle guesses.
+
+    So a search that has to try everything hardly restarts, and the clauses that sum up what it has tried are kept.
+    """
     counters = state.counters[0]
+    prolong_reasons(state, _LONG_LIFE)
     back_to(state, counters.floor)
-    counters.restarts += 1
-    place = counters.restarts + 1
-    while place & place + 1:
-        place -= (1 << highest_bit(place)) - 1
-    counters.restart_at = counters.conflicts + _RESTART * (place + 1) // 2
+    counters.idle_guesses, counters.restart_at = 0, _RESTART + counters.conflicts
 
 
 @inline
@@ -147,28 +151,12 @@ def _is_listing(state: State) -> bool:
 
 
 @inline
-def _most_active(state: State, variables: Array) -> tuple[int, int]:
-    """An open variable and the bit of a value, with the most activity for the number of values; or -1."""
-    best, best_value, best_score = -1, 0, -1.0
-    for variable in variables:
-        values = state.masks[variable]
-        if not is_single(values):
-            share = 1 / bit_count(values)
-            while values:
-                score = state.activity[variable, lowest_bit(values)] * share
-                if score > best_score:
-                    best, best_value, best_score = variable, values & -values, score
-                values &= values - 1
-    return best, best_value
-
-
-@inline
 def _guess(state: State) -> bool:
     """Open a level, unless all is settled. A listing settles the shown variables before it guesses any other."""
     counters, first = state.counters[0], state.shown if _is_listing(state) else len(state.guessable)
-    variable, value = _most_active(state, state.guessable[:first])
+    variable, value = best_guess(state, state.guessable[:first], first >= state.always)
     if variable < 0:
-        variable, value = _most_active(state, state.guessable[first:])
+        variable, value = best_guess(state, state.guessable[first:], True)
     if variable < 0:
         return False
     counters.guesses += 1
@@ -217,24 +205,36 @@ def _turn_back(state: State) -> None:
 
 @inline
 def _block(state: State) -> None:
-    """Add the clause that some shown variable has another value, and start again."""
+    """Add the clause that some shown variable has another value, and go back to where that leaves a choice.
+
+    A listing begins with no guess open.
+    """
     counters, number = state.counters[0], new_clause(state, 0, FOR_EVER)
     for variable in state.guessable[: state.shown]:
         others = state.roots[variable] & ~state.masks[variable]
         if others:
             extend(state, number, variable, others)
-    back_to(state, 0)
-    possible, only = 0, state.literals[0]
-    for at in range(state.clauses[number].start, state.clauses[number].end):
-        if state.masks[state.literals[at].variable] & state.literals[at].mask:
-            possible, only = possible + 1, state.literals[at]
+    possible, only = _possible_literals(state, number)
+    while counters.level and (possible < 2 or _is_listing(state)):
+        back_to(state, counters.level - 1)
+        possible, only = _possible_literals(state, number)
     if possible > 1:
         watch_clause(state, number)
         return
     counters.clauses -= 1
     counters.finished = possible == 0
     if possible:
-        narrow(state, only.variable, only.mask, GUESS, 0, 0)
+        narrow(state, state.literals[only].variable, state.literals[only].mask, GUESS, 0, 0)
+
+
+@inline
+def _possible_literals(state: State, number: int) -> tuple[int, int]:
+    """How many of a clause's literals may hold, and where one of them is."""
+    possible, one = 0, 0
+    for at in range(np.int64(state.clauses[number].start), np.int64(state.clauses[number].end)):
+        if state.masks[state.literals[at].variable] & state.literals[at].mask:
+            possible, one = possible + 1, at
+    return possible, one
 
 
 @inline
@@ -247,4 +247,4 @@ def _demand_better(state: State) -> None:
     for variable in state.guessable:  # a better solution is likeliest near this one
         state.preferred[variable] = state.masks[variable]
     back_to(state, 0)
-    wake(state, state.objective, -1)
+    wake(state, state.objective)

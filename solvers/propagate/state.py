@@ -1,29 +1,31 @@
-"""All that a search works on, as arrays; and the trail, on which each change is noted with its reason."""
+"""All that a search works on, as arrays."""
 
 from collections.abc import Sequence
+from functools import lru_cache, reduce
 from itertools import accumulate, chain
+from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridproof.kernels.kernel import Array, inline, lowest_bit
-from gridproof.models.presolve import bits, members
+from gridproof.kernels.kernel import LANES, Array
+from gridproof.models.presolve import members
 
 from .masks import positions
-from .network import CAGE, HOUSE, Network
+from .network import Network
 
-#: Why values were ruled out: for no reason; because a variable that is seen took a digit; because a group has one
-#: place left for a digit, or only places that see the variable; by a clause; by a constraint's filter.
-GUESS, PEER, ONLY_PLACE, POINTING, CLAUSE, FILTER = range(6)
-#: Constraints wait in so many queues, the cheapest first.
-QUEUES = 3
 #: So many solutions are held between two calls.
 ROOM = 256
 #: So many solutions are each ruled out by a clause. The rest are listed in order, which needs no memory.
 BLOCKED = 16
+#: A vector has a bit for each constraint of a block, in so many 64-bit words.
+WORDS_IN_A_BLOCK = LANES // 2
+_BLOCK = 64 * WORDS_IN_A_BLOCK
 #: A look at a large constraint counts as several steps.
 _WORDS_IN_A_STEP = 48
-_LEARNT_CLAUSES, _LEARNT_LITERALS = 200_000, 4_000_000
+_LEARNT_CLAUSES, _LEARNT_LITERALS = 50_000, 2_000_000
+#: Before any conflict, a variable has this much activity for each constraint on it.
+_FIRST_ACTIVITY = 64
 
 
 def _record(**fields: type) -> np.dtype[Any]:
@@ -31,23 +33,18 @@ def _record(**fields: type) -> np.dtype[Any]:
 
 
 # Indices are unsigned, which spares each use a test for counting from the end.
-_Index, _Word = np.uint32, np.int64
+_Index, _Lane, _Word = np.uint32, np.uint32, np.int64
 _CHANGE = _record(variable=_Index, source=_Index, removed=_Word, kept=_Word, reason=np.uint8, digit=np.uint8)
-_CONSTRAINT = _record(
-    **dict.fromkeys(["kind", "queue", "cost", "guard"], _Index),
-    when=_Word,
-    **dict.fromkeys(["start", "end", "data"], _Index),
-    unseen=_Word,
-)
+#: Its `digits` are the values that it denies to those that it sees. A clause may watch the loss of those in `watched`.
+_VARIABLE = _record(digits=_Word, watched=_Word, first_wake=_Index, end_of_wakes=_Index)
+_CONSTRAINT = _record(**dict.fromkeys(["kind", "cost", "start", "end", "data", "guard"], _Index), when=_Word)
 _CLAUSE = _record(start=_Index, end=_Index, searched=_Index, glue=np.uint16, life=np.uint16)
 _LITERAL = _record(variable=_Index, mask=_Word)
-_WATCH = _record(variable=_Index, following=_Index, mask=_Word)
-_QUEUE = _record(head=_Index, tail=_Index)
+_WATCH = _record(variable=_Index, following=_Index, mask=_Word, event=np.uint8)
 _COUNTERS = _record(
-    **dict.fromkeys(["changes", "propagated", "level", "floor", "clauses", "noted"], _Index),
-    **dict.fromkeys(["steps", "guesses", "conflicts", "found", "restarts", "restart_at", "forget_at"], _Word),
+    **dict.fromkeys(["changes", "propagated", "level", "floor", "clauses", "noted", "bumps"], _Index),
+    **dict.fromkeys(["steps", "guesses", "conflicts", "found", "idle_guesses", "restart_at", "forget_at"], _Word),
     finished=np.bool_,
-    bump=np.float64,
 )
 
 
@@ -55,40 +52,43 @@ class State(NamedTuple):
     counters: Array
     always: int
     # For each variable
+    variables: Array
     masks: Array
     roots: Array  # its mask before any guess
-    sees: Array  # see `Network.sees`
     keeps: Array  # for each digit, what it may keep once a variable that sees it has that digit
-    woken_at: Array  # where its constraints start in `woken`
-    woken: Array
     activity: Array  # for each value, its share in recent conflicts
     preferred: Array  # a value to try first, if any
     guessable: Array  # the variables that a solution must settle, those that are shown first
     shown: int
-    holders: Array  # for each digit, a bit for each variable but those of the model that have lost it
+    # Sets of variables, as the bits of 32-bit words
+    sees: Array  # see `Network.sees`
+    seen_words: Array  # the only words that matter
+    holders: Array  # for each word and digit, those that would change if a variable that sees them took the digit
+    parts: int  # the digits fill the lanes of so many vectors
     # The trail
     trail: Array
     level_at: Array  # where each level starts, with its guess
     # Constraints
     constraints: Array
     scopes: Array
-    groups: Array  # the cells of each house and cage, as bits
     data: Array
     objective: int
-    queues: Array
-    waiting: Array
+    waiting: Array  # a bit for each constraint to look at again
+    wakes: Array  # for each variable, its constraints, in the blocks that have any
+    wake_blocks: Array
     # Clauses
     clauses: Array
     stated_clauses: int
     literals: Array
     watches: Array  # two for each clause
-    first_watch: Array  # for each variable and value
+    first_watch: Array  # for each variable and event
     # Solutions
     cells: Array
     codes: Array  # for each cell, the byte for each bit
     solutions: Array
-    # Room for filters and for learning
+    # Room for filters, for learning and for forgetting
     local: Array
+    lanes: Array
     scratch: Array
     because: Array
     nogood: Array
@@ -96,106 +96,128 @@ class State(NamedTuple):
     marks: Array
     noted: Array
     is_noted: Array
+    renumbered: Array
 
 
 def state_of(network: Network) -> State:
     masks, cells, count = network.masks, network.model.cells, len(network.masks)
     width = max(2, max(masks).bit_length(), *(max(positions(each).values()) + 1 for each in set(network.model.domains)))
-    scopes = [each.scope for each in network.constraints]
     sees = [network.sees.get(variable, 0) for variable in range(network.always)]
-    groups = [
-        bits(scope[: len(scope) - (kind == CAGE)]) if kind <= CAGE else 0 for kind, scope, *_ in network.constraints
-    ]
-    words = max([0, *sees, *groups]).bit_length() // 64 + 1
+    seen = reduce(or_, sees, 0)
+    words = seen.bit_length() // 32 + 1
+    seers = [variable for variable, others in enumerate(sees) if others]
+    parts = _vectors_for(max([1, *map(masks.__getitem__, seers)]).bit_length())
     constraints = _constraints(network)
-    woken_at, woken = _woken(network)
-    shown = dict.fromkeys(cell.variable for cell in cells[: network.model.shown])
+    scopes = np.array([variable for each in network.constraints for variable in each.scope], _Index)
+    variables = np.zeros(count, _VARIABLE)
+    variables["digits"][seers] = -1
+    variables["digits"][list(network.segments)] &= ~1
+    wakes, wake_blocks = _wakes(constraints, scopes, variables)
+    degrees = np.bincount(np.append(scopes, constraints["guard"]), minlength=count).astype(_Lane)
+    shown = dict.fromkeys([cell.variable for cell in cells[: network.model.shown]])
     guessable = shown | dict.fromkeys([*range(network.always), *network.sets_of])
     clauses, literals = _clauses(network.clauses, spare=(BLOCKED + 1) * count)
-    longest = max(map(len, scopes), default=0)
-    most_data = max((len(each.data) for each in network.constraints), default=0)
+    longest = max([len(each.scope) for each in network.constraints], default=0)
+    most_data = max([len(each.data) for each in network.constraints], default=0)
     return State(
         counters=np.zeros(1, _COUNTERS),
         always=network.always,
+        variables=variables,
         masks=np.zeros(count, _Word),
         roots=np.zeros(count, _Word),
-        sees=_as_words(sees, words),
         keeps=_keeps(network, width),
-        woken_at=woken_at,
-        woken=woken,
-        activity=np.repeat(np.diff(woken_at)[:, None] + 1.0, width, axis=1) / 100,
+        activity=np.repeat(_FIRST_ACTIVITY * (degrees[:, None] + 1), LANES * _vectors_for(width), axis=1),
         preferred=np.zeros(count, _Word),
         guessable=np.array(list(guessable), _Index),
         shown=len(shown),
-        holders=np.empty((width, count // 64 + 1), _Word),
+        sees=_as_words(sees, words),
+        seen_words=np.flatnonzero(_as_words([seen], words)).astype(_Index),
+        holders=np.empty((count // 32 + 1, parts * LANES), _Lane),
+        parts=parts,
         trail=np.empty(count * width + 1, _CHANGE),
         level_at=np.zeros(count + 2, _Word),
         constraints=constraints,
-        scopes=np.fromiter(chain.from_iterable(scopes), _Index),
-        groups=_as_words(groups, words),
-        data=np.fromiter(chain.from_iterable(each.data for each in network.constraints), _Word),
+        scopes=scopes,
+        data=np.fromiter(chain(*[each.data for each in network.constraints], [0] * LANES), _Word),
         objective=-1 if network.objective is None else network.objective,
-        queues=np.zeros(QUEUES, _QUEUE),
-        waiting=np.zeros((QUEUES, 1 << len(constraints).bit_length()), _Index),
+        waiting=np.zeros((len(constraints) // _BLOCK + 1) * WORDS_IN_A_BLOCK, _Word),
+        wakes=wakes,
+        wake_blocks=wake_blocks,
         clauses=clauses,
         stated_clauses=len(network.clauses),
         literals=literals,
         watches=np.empty(2 * len(clauses), _WATCH),
-        first_watch=np.empty((count, width), _Index),
+        first_watch=np.empty((count, 2 * width), _Index),
         cells=np.array([cell.variable for cell in cells], _Index),
         codes=_codes(network, width),
         solutions=np.empty((ROOM, len(cells)), np.uint8),
         local=np.zeros((3, longest), _Word),
-        scratch=np.zeros(2 * longest + most_data, _Word),
+        lanes=np.zeros(LANES, _Lane),
+        scratch=np.zeros(6 * longest + 2 * most_data + 1, _Word),
         because=np.zeros(count + 3 * longest + 1, _LITERAL),
         nogood=np.zeros(count, _Word),
         involved=np.zeros(count, _Word),
         marks=np.zeros(count, _Word),
         noted=np.zeros(count + 1, _Index),
         is_noted=np.zeros(count, np.bool_),
+        renumbered=np.empty(len(clauses), _Index),
     )
+
+
+def _vectors_for(lanes: int) -> int:
+    return (lanes - 1) // LANES + 1
 
 
 def _constraints(network: Network) -> Array:
     rows, start, data_at = [], 0, 0
     for kind, scope, data, guard in network.constraints:
-        queue = 0 if kind == HOUSE else 1 if kind == CAGE else 2
-        rows.append((kind, queue, 1 + len(data) // _WORDS_IN_A_STEP, *guard, start, start + len(scope), data_at, 0))
+        rows.append((kind, 1 + len(data) // _WORDS_IN_A_STEP, start, start + len(scope), data_at, *guard))
         start, data_at = start + len(scope), data_at + len(data)
     return np.array(rows, _CONSTRAINT)
 
 
-def _woken(network: Network) -> tuple[Array, Array]:
-    woken: list[list[int]] = [[] for _ in network.masks]
-    for number, constraint in enumerate(network.constraints):
-        for variable in (*constraint.scope, constraint.guard[0]):
-            woken[variable].append(number)
-    return np.array([0, *accumulate(map(len, woken))], _Index), np.fromiter(chain.from_iterable(woken), _Index)
+def _wakes(constraints: Array, scopes: Array, variables: Array) -> tuple[Array, Array]:
+    """A row for each variable and block that have a constraint in common. Each variable is told where its rows are."""
+    numbers = np.arange(len(constraints))
+    variable = np.append(scopes, constraints["guard"]).astype(_Word)
+    block, place = np.divmod(np.append(numbers.repeat(constraints["end"] - constraints["start"]), numbers), _BLOCK)
+    pairs, row = np.unique(variable << 32 | block, return_inverse=True)
+    is_woken = np.zeros((len(pairs), _BLOCK), np.bool_)
+    is_woken[row, place] = True
+    starts = np.searchsorted(pairs >> 32, np.arange(len(variables) + 1))
+    variables["first_wake"], variables["end_of_wakes"] = starts[:-1], starts[1:]
+    return np.packbits(is_woken, axis=1, bitorder="little").view("<i8"), pairs.astype(_Index)
 
 
 def _as_words(rows: Sequence[int], words: int) -> Array:
-    packed = bytearray().join(row.to_bytes(8 * words, "little") for row in rows)
-    return np.frombuffer(packed, "<i8").reshape(len(rows), words)
+    packed = bytearray().join([row.to_bytes(4 * words, "little") for row in rows])
+    return np.frombuffer(packed, "<u4").reshape(len(rows), words)
 
 
 def _keeps(network: Network, width: int) -> Array:
-    keeps = np.tile(~(1 << np.arange(width, dtype=_Word)), (len(network.masks), 1))
+    keeps = np.empty((len(network.masks), width), _Word)
+    keeps[:] = ~(1 << np.arange(width, dtype=_Word))
     for choice, sets in network.sets_of.items():
-        having = [0] * width
-        for number, digits in enumerate(sets):
-            for digit in members(digits):
-                having[digit] |= 1 << number
-        keeps[choice] = having
+        keeps[choice] = _sets_having(sets, width)
     return keeps
+
+
+@lru_cache(maxsize=1024)
+def _sets_having(sets: tuple[int, ...], width: int) -> Array:
+    having = [0] * width
+    for number, digits in enumerate(sets):
+        for digit in members(digits):
+            having[digit] |= 1 << number
+    return np.array(having, _Word)
 
 
 def _clauses(stated: Sequence[Sequence[tuple[int, int]]], spare: int) -> tuple[Array, Array]:
     """Most of the room is never touched, and so takes no memory."""
-    starts = [0, *accumulate(map(len, stated))]
-    clauses = np.zeros(len(stated) + _LEARNT_CLAUSES, _CLAUSE)
-    clauses["start"][: len(stated)], clauses["end"][: len(stated)] = starts[:-1], starts[1:]
-    clauses["searched"][: len(stated)] = starts[:-1]
-    literals = np.empty(starts[-1] + _LEARNT_LITERALS + 2 * spare, _LITERAL)
+    starts = np.fromiter(accumulate(map(len, stated), initial=0), _Index)
+    clauses = np.empty(len(stated) + _LEARNT_CLAUSES, _CLAUSE)
+    own = clauses[: len(stated)]
+    own["start"], own["end"], own["searched"], own["glue"], own["life"] = starts[:-1], starts[1:], starts[:-1], 0, 0
+    literals = np.empty(int(starts[-1]) + _LEARNT_LITERALS + 2 * spare, _LITERAL)
     literals[: starts[-1]] = list(chain.from_iterable(stated))
     return clauses, literals
 
@@ -206,45 +228,3 @@ def _codes(network: Network, width: int) -> Array:
         for value, position in positions(network.model.domains[variable]).items():
             codes[cell * width + position] = byte_of[value]
     return np.frombuffer(codes, np.uint8).reshape(-1, width)
-
-
-@inline
-def is_single(mask: int) -> bool:
-    return mask & mask - 1 == 0
-
-
-@inline
-def narrow(state: State, variable: int, kept: int, reason: int, source: int, digit: int) -> bool:
-    """Keep only these values. If none would be left, the change is not made, but stays just past the trail's end."""
-    counters, mask = state.counters[0], state.masks[variable]
-    if mask & ~kept == 0:
-        return True
-    change = state.trail[counters.changes]
-    change.variable, change.removed, change.kept = variable, mask & ~kept, kept
-    change.reason, change.source, change.digit = reason, source, digit
-    if mask & kept == 0:
-        return False
-    state.masks[variable] = mask & kept
-    counters.changes += 1
-    return True
-
-
-@inline
-def undo_last(state: State) -> None:
-    counters = state.counters[0]
-    counters.changes -= 1
-    change = state.trail[counters.changes]
-    state.masks[change.variable] |= change.removed
-    digits = change.removed
-    while digits:
-        state.holders[lowest_bit(digits), change.variable >> 6] |= 1 << (change.variable & 63)
-        digits &= digits - 1
-
-
-@inline
-def back_to(state: State, level: int) -> None:
-    counters = state.counters[0]
-    if level < counters.level:
-        while counters.changes > state.level_at[level + 1]:
-            undo_last(state)
-        counters.level, counters.propagated = level, counters.changes

@@ -11,7 +11,7 @@ from typing import Any
 
 from gridproof.kernels.kernel import Array, highest_bit, inline, instruction, kernel, lowest_bit
 
-from .state import is_single
+from .trail import is_single
 
 LOW, HIGH, WEIGHT, END = range(4)
 #: With so few terms open, trying their digits costs little more than bounds do.

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gridproof.kernels.kernel import LANES, Array, inline, kernel, warm_up
+from gridproof.kernels.vectors import load, store, zero_lanes
 from gridproof.puzzles.diagonals import BACKSLASH, SLASH
 
-from ..bitboard.vectors import load, store, zero_lanes
 from .atomics import ParallelFor, prefetch
 
 #: A tile needs four bits for its lanes, and three for a cell.

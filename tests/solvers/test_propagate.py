@@ -7,10 +7,12 @@ import pytest
 from gridproof.solvers.propagate import state
 from gridproof.solvers.propagate.network import Network
 from gridproof.solvers.propagate.search import Search
+from gridproof.solvers.propagate.segments import segmented
 
 import gridproof as gp
 from gridproof import rules
-from gridproof.modelling import Model, all_different, any_of, automaton, implies, one_set_of
+from gridproof.modelling import Model, all_different, any_of, automaton, implies, one_set_of, table
+from gridproof.modelling.constraints import Connected
 from gridproof.models.implied import crowded_sums
 from gridproof.puzzles.puzzle import as_puzzle
 
@@ -114,3 +116,62 @@ def test_high_sums_that_share_boxes_are_added_up():
     clues = rules.LittleKiller("r0c5", "DL", 32), rules.LittleKiller("r0c6", "DL", 40)
     model = gp.Sudoku.empty((3, 3), rules=clues).flat_model()
     assert [(len(each.variables), each.low, each.high) for each in crowded_sums(model)] == [(9, 72, 72)]
+
+
+def grid_neighbours(rows, columns):
+    cells = list(product(range(rows), range(columns)))
+    return tuple(tuple(at for at, (y, x) in enumerate(cells) if abs(y - r) + abs(x - c) == 1) for r, c in cells)
+
+
+def count_with_areas(model, areas):
+    search = Search(Network(as_puzzle(model, "the test").flat_model(areas=areas)))
+    search.advance(ENDLESS, None)
+    return search.found
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_areas_count_as_they_do_when_spelt_out(seed):
+    draw, model = random.Random(seed), Model()
+    cells, neighbours = model.row(16, range(3)), grid_neighbours(4, 4)
+    for colour, size in enumerate(draw.choice([(None, None, 5), (5, 5, 6), (None, 4, None), (3, None, 7)])):
+        area = Connected(tuple(cell == colour for cell in cells), neighbours, size)
+        model.add(implies(cells[0] != 1, area) if colour == seed % 6 else area)
+    model.add(one != other for one, other in (draw.sample(cells, 2) for _ in range(10)))
+    model.add(cell != draw.randrange(3) for cell in draw.sample(cells, 6))
+    assert count_with_areas(model, True) == count_with_areas(model, False)
+
+
+@pytest.mark.parametrize("areas", [False, True])
+def test_areas_of_each_size_are_the_published_polyominoes_in_a_square(areas):
+    def count(size):
+        model = Model()
+        model.add(Connected(tuple(cell == 1 for cell in model.row(16, (0, 1))), grid_neighbours(4, 4), size))
+        return count_with_areas(model, areas)
+
+    counts = [count(size) for size in range(1, 18)]
+    assert (counts[:3], counts[-2:], sum(counts), count(None)) == ([16, 24, 52], [1, 0], 11506, 11507)  # A059525
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_wide_hidden_variables_agree_with_brute_force(seed):
+    draw, model = random.Random(seed), Model()
+    shown, hidden = model.row(4, range(5)), [model.hidden(range(100, 170)) for _ in range(4)]
+    allowed = [{(draw.choice((100, 130, 131, 165, 169)), draw.randrange(5)) for _ in range(7)} for _ in shown]
+    model.add(all_different(hidden), map(table, zip(hidden, shown), allowed))
+    wanted = {tuple(own for _, own in rows) for rows in product(*allowed) if len({code for code, _ in rows}) == 4}
+    flat = model.flat(None)
+    search = Search(Network(flat))
+    search.advance(ENDLESS, None)
+    assert search.found == len(wanted)
+
+
+def test_a_wide_variable_in_a_sum_is_not_cut():
+    model = Model()
+    model.add(model.variable(range(3)) + model.hidden(range(70)) == 70)
+    assert segmented(model.flat(None)).whole == {}
+
+
+def test_a_chaos_construction_with_more_codes_than_a_mask_has_bits():
+    shape = rules.Shape(8, 8, extras={"region": (8, 8)})
+    result = gp.solve(gp.Sudoku.empty(shape=shape, regions=(), rules=[rules.Chaos()]), backend="propagate")
+    assert result.status == "multiple"

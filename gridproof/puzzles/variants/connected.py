@@ -12,11 +12,11 @@ from gridproof.modelling import (
     all_different,
     any_of,
     automaton,
-    connected,
     implies,
     sum_of,
     table,
 )
+from gridproof.modelling.constraints import Connected as ConnectedItems
 from gridproof.puzzles.sketch import GREY, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellLike, Cells, CellsLike, Grid, Layout, cells_of, named
@@ -47,13 +47,9 @@ class Connected(Rule):
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
         members = {cell: grid[cell].among(self.digits) for cell in grid.shape.boards[self.board]}
-        if self.size:
-            yield sum_of(members.values()) == self.size
-            yield from _one_area(grid, members, min(self.size, len(members)))
-            return
-        place = {cell: place for place, cell in enumerate(members)}
-        yield any_of(members.values())
-        yield connected(members.values(), ((place[a], place[b]) for a in members for b in grid.neighbours(a)))
+        if not self.size:
+            yield any_of(members.values())
+        yield _one_area(grid, members, self.size)
 
     def __str__(self) -> str:
         where, size = f" of the board {self.board}" if self.board else "", f" of {self.size}" if self.size else ""
@@ -107,9 +103,7 @@ class Chaos(Rule):
             yield table([code, label], ((number, pair[0]) for number, pair in pairs))
             yield table([code, grid[cell]], ((number, pair[1]) for number, pair in pairs))
         for number in labels:
-            members = {cell: label.among([number]) for cell, label in label_of.items()}
-            yield sum_of(members.values()) == size
-            yield from _one_area(grid, members, size)
+            yield _one_area(grid, {cell: label.among([number]) for cell, label in label_of.items()}, size)
         for cell in grid.cells:
             yield from _within_two_steps(grid, cell)
 
@@ -265,19 +259,10 @@ def _gaps(area: Collection[Cell]) -> Iterator[str]:
         yield f"{min(unreached)} is cut off from {reached[0]}"
 
 
-def _one_area(grid: Variables, members: Mapping[Cell, Condition], size: int) -> Iterator[Constraint]:
-    """As `connected`, for an area of known size: each member is fewer steps than that from the first member."""
-    steps = {cell: grid.hidden(range(size + 1)) for cell in members}  # `size` stands for a cell that is no member
-    any_earlier = grid.hidden([0]).among([1])
-    for cell, member in members.items():
-        yield implies(member, steps[cell] < size)
-        yield implies(~member, steps[cell] == size)
-        yield implies(any_earlier, steps[cell] > 0)
-        for far in range(1, size):
-            yield any_of(steps[cell] != far, *(steps[other] == far - 1 for other in grid.neighbours(cell)))
-        any_yet = grid.hidden((0, 1)).among([1])
-        yield from (implies(any_earlier, any_yet), implies(member, any_yet))
-        any_earlier = any_yet
+def _one_area(grid: Variables, members: Mapping[Cell, Condition], size: int | None) -> Constraint:
+    place = {cell: place for place, cell in enumerate(members)}
+    neighbours = tuple(tuple(sorted(place[other] for other in grid.neighbours(cell))) for cell in members)
+    return ConnectedItems(tuple(members.values()), neighbours, size)
 
 
 STORED = (Connected, Chaos, ChaosArrow, ChaosCount)
