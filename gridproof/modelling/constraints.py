@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import cache
+from itertools import chain, product
 from math import prod
 from typing import Any
 
@@ -30,6 +31,7 @@ MAX_ROWS = 600_000
 #: Python's own stack sets this.
 MAX_DEPTH = 200
 MAX_CONNECTED = 1024
+_SINGLE = (Expression, Constraint, str)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,7 +42,11 @@ class OnItems(Constraint):
         return tuple([item.value(values) for item in self.items])
 
     def variables(self) -> Iterator[Variable]:
-        return (variable for item in self.items for variable in item.variables())
+        for item in self.items:
+            if type(item) is Variable:
+                yield item
+            else:
+                yield from item.variables()
 
     def __repr__(self) -> str:
         return f"{NAMES[type(self)]}({list(self.items)})"
@@ -176,15 +182,19 @@ def automaton(
     scope, numbers, states, tried = _items(items), {start: 0}, [start], 0
     moves: dict[tuple[int, int], int] = {}
     too_large = f"an automaton is limited to {MAX_ROWS:,} moves"
+
+    @cache
+    def successors(state: Hashable, values: Row) -> list[Hashable]:
+        steps = [(value, following) for value in values if (following := follow(state, value)) is not None]
+        for value, following in steps:
+            moves[numbers[state], value] = numbers.setdefault(following, len(numbers))
+        require(len(moves) <= MAX_ROWS, too_large)
+        return [following for _, following in steps]
+
     for values in map(possible_values, scope):
         tried += len(states) * len(values)
         require(tried <= 10 * MAX_ROWS, too_large)
-        reached = {}
-        for state, value in product(states, values):
-            if (following := follow(state, value)) is not None:
-                reached[following] = moves[numbers[state], value] = numbers.setdefault(following, len(numbers))
-                require(len(moves) <= MAX_ROWS, too_large)
-        states = list(reached)
+        states = list(dict.fromkeys(chain.from_iterable([successors(state, values) for state in states])))
     return Accepted(scope, moves, frozenset(numbers[state] for state in states if is_final(state)))
 
 
@@ -255,7 +265,7 @@ def possible_values(item: Expression) -> tuple[int, ...]:
 def unpacked(arguments: Iterable[Any]) -> Iterator[Any]:
     """Each argument, or each member of one that is a list, a generator or the like."""
     for argument in arguments:
-        if isinstance(argument, Expression | Constraint | str) or not isinstance(argument, Iterable):
+        if isinstance(argument, _SINGLE) or not isinstance(argument, Iterable):
             yield argument
         else:
             yield from unpacked(argument)

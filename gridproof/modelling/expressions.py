@@ -76,8 +76,8 @@ class Expression:
         """No value of the expression lies outside these."""
         low = high = self.constant
         for term, weight in self.terms.items():
-            least, most = (weight * end for end in term.bounds())
-            low, high = low + min(least, most), high + max(least, most)
+            least, most = term.bounds() if weight > 0 else term.bounds()[::-1]
+            low, high = low + weight * least, high + weight * most
         return low, high
 
     def __add__(self, other: "Operand") -> "Expression":

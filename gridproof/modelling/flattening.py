@@ -1,6 +1,7 @@
 """From constraints as they were written to flat ones. A certificate's formula rests on this, so it never changes."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 
 from gridproof.errors import InputError
 from gridproof.modelling.constraints import (
@@ -105,13 +106,12 @@ class Flattener:
         return len(self.domains) - 1
 
     def _negated(self, condition: Among) -> Among:
-        return Among(condition.variable, frozenset(self.domains[condition.variable]) - condition.values)
+        return Among(condition.variable, _others(self.domains[condition.variable], condition.values))
 
     def _clause(self, conditions: Sequence[Among], when: When) -> None:
         """One of the conditions holds."""
         *others, (variable, values) = conditions
-        rows = frozenset((value,) for value in values)
-        self.constraints.append(Table((variable,), rows, (*when, *map(self._negated, others))))
+        self.constraints.append(Table((variable,), _as_rows(values), (*when, *map(self._negated, others))))
 
     def _bit(self, condition: Among) -> int:
         variable, values = condition
@@ -178,9 +178,13 @@ class Flattener:
 
     def _automaton(self, machine: Accepted, when: When) -> None:
         scope, states, layers = self._scope(machine.items), [0], []
+
+        @cache
+        def moves_from(state: int, values: tuple[int, ...]) -> list[tuple[int, int, int]]:
+            return [(state, value, machine.moves[state, value]) for value in values if (state, value) in machine.moves]
+
         for variable in scope:
-            steps = ((state, value) for state in states for value in self.domains[variable])
-            layers.append([(*step, machine.moves[step]) for step in steps if step in machine.moves])
+            layers.append([move for state in states for move in moves_from(state, self.domains[variable])])
             states = sorted({following for _, _, following in layers[-1]})
         self.constraints.append(Automaton(scope, smallest_layers(layers, machine.finals), when))
 
@@ -238,6 +242,16 @@ def byte_codes(variable: Variable) -> Sequence[int]:
     """How a solution writes each value: as itself if all fit in a byte, and otherwise as its place among them."""
     low, high = variable.bounds()
     return variable.values if low >= 0 and high <= 255 else range(len(variable.values))
+
+
+@lru_cache(maxsize=1024)
+def _others(domain: tuple[int, ...], values: frozenset[int]) -> frozenset[int]:
+    return frozenset(domain) - values
+
+
+@lru_cache(maxsize=1024)
+def _as_rows(values: frozenset[int]) -> frozenset[tuple[int, ...]]:
+    return frozenset(zip(values))
 
 
 def _among(condition: Condition) -> Among:

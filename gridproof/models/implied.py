@@ -5,8 +5,9 @@ the bits of an integer.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import combinations
+from functools import cache, lru_cache, reduce
+from itertools import combinations, pairwise
+from operator import or_
 from typing import NamedTuple
 
 from gridproof.modelling.flat import Distinct, FlatModel, Linear
@@ -35,10 +36,13 @@ def implied_sums(model: FlatModel, most_cells: int = 6) -> dict[Linear, list[Lin
     halves = [(each, each.cells, (each.cells.bit_count() + 1) // 2) for each in known]
     longest = max((house.cells.bit_count() for house in houses), default=0)
     implied: dict[Linear, list[Linear | Distinct]] = {}
-    for area in _areas(houses) if len(houses) <= _MOST_HOUSES else ():
+    in_no_sum = ~reduce(or_, [each.cells for each in known], 0)
+    for area in _linked_areas(houses, known) if len(houses) <= _MOST_HOUSES else ():
+        if (area.cells & in_no_sum).bit_count() > max(most_cells, longest):
+            continue
         half_inside = [each for each, cells, half in halves if (cells & area.cells).bit_count() >= half]
         inside = [each for each in half_inside if each.cells & area.cells == each.cells]
-        for taken in filter(None, (inside, half_inside)):
+        for taken in filter(None, (inside, half_inside) if len(inside) < len(half_inside) else (inside,)):
             covered = _joined(taken)
             rest = area.cells ^ covered.cells
             if rest.bit_count() <= most_cells or (rest.bit_count() <= longest and _in_one(houses, rest)):
@@ -54,9 +58,10 @@ def crowded_sums(model: FlatModel) -> Iterator[Linear]:
     Only a solver that bounds a sum by the distinct values in each house gains by these.
     """
     known = list(_plain_sums(model))
-    houses = tuple(_houses(model)) if len(known) > 1 else ()
-    cages = {bits(each.variables) for each in model.constraints if isinstance(each, Distinct)}
-    stray = [each for each in known if each.cells not in cages and not _in_one(houses, each.cells)]
+    cages = {each.variables for each in model.constraints if isinstance(each, Distinct)}
+    uncaged = [each for each in known if each.reasons[0].variables not in cages]
+    houses = tuple(_houses(model)) if len(uncaged) > 1 else ()
+    stray = [each for each in uncaged if not _in_one(houses, each.cells)]
     if not 0 < len(houses) <= _MOST_HOUSES or len(stray) > _MOST_STRAY_SUMS:
         return
     values = sorted(set().union(*(model.domains[cell] for each in stray for cell in members(each.cells))))
@@ -96,22 +101,34 @@ def _plain_sums(model: FlatModel) -> Iterator[_Area]:
 def _houses(model: FlatModel) -> Iterator[_Area]:
     for group in model.constraints:
         if isinstance(group, Distinct) and not group.when and len(group.variables) > 2:
-            values = set().union(*(model.domains[variable] for variable in group.variables))
+            values = set().union(*{model.domains[variable] for variable in group.variables})
             if len(values) == len(group.variables):
                 yield _Area(bits(group.variables), sum(values), (group,))
 
 
+def _linked_areas(houses: Sequence[_Area], known: Sequence[_Area]) -> Iterator[_Area]:
+    """Those whose houses hang together by sums. Any other would only add up what its parts say."""
+    sums_in = [bits([number for number, each in enumerate(known) if each.cells & house.cells]) for house in houses]
+    for area, pairs in _areas(houses):
+        if sum([sums_in[one] & sums_in[other] != 0 for one, other in pairs]) >= len(area.reasons) - 1:
+            yield area
+
+
 @lru_cache(maxsize=16)
-def _areas(houses: Sequence[_Area]) -> list[_Area]:
-    """Runs of rows, runs of columns, and up to three regions. Each is made of houses that do not overlap."""
-    families: list[list[_Area]] = []
-    for house in houses:
-        if not families or any(house.cells & other.cells for other in families[-1]):
+def _areas(houses: Sequence[_Area]) -> list[tuple[_Area, list[tuple[int, int]]]]:
+    """Runs of rows, runs of columns, and up to three regions. Each is made of houses that do not overlap.
+
+    With each come the pairs of its houses that a sum could link, by their numbers.
+    """
+    families: list[list[int]] = []
+    for number, house in enumerate(houses):
+        if not families or any(house.cells & houses[other].cells for other in families[-1]):
             families.append([])
-        families[-1].append(house)
+        families[-1].append(number)
     runs = (lines[start:end] for lines in families[:2] for start, end in combinations(range(len(lines) + 1), 2))
     regions = (some for family in families[2:] for count in (1, 2, 3) for some in combinations(family, count))
-    return [*map(_joined, runs), *map(_joined, regions)]
+    linked = [*((run, pairwise(run)) for run in runs), *((some, combinations(some, 2)) for some in regions)]
+    return [(_joined(houses[number] for number in numbers), list(pairs)) for numbers, pairs in linked]
 
 
 def _joined(areas: Iterable[_Area]) -> _Area:

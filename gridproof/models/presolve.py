@@ -50,7 +50,7 @@ def reach(weights: Iterable[int], domains: Iterable[Sequence[int]]) -> tuple[int
     least = most = 0
     for weight, values in zip(weights, domains):
         low, high = weight * values[0], weight * values[-1]
-        least, most = least + min(low, high), most + max(low, high)
+        least, most = (least + low, most + high) if weight > 0 else (least + high, most + low)
     return least, most
 
 

@@ -10,17 +10,17 @@ from .network import HOUSE
 from .state import State
 from .trail import is_single
 
-#: What a conflict adds to the activity of its values, and after how many conflicts all activity is halved.
-_BUMP, _HALF_LIFE = 1 << 20, 64
+#: After each so many conflicts, all activity is halved.
+_HALF_LIFE = 64
 #: Two places count as more than two values, since sums gain less from a digit's place than from a cell's digit.
 _TWO_PLACES = 2.35
 
 
 @inline
 def bump(state: State, variable: int, values: int) -> None:
-    activity = state.activity[variable]
+    activity, amount = state.activity[variable], state.variables[variable].bump
     for part in range(len(activity) // LANES):
-        store(activity, part, load(activity, part) + in_lanes(_BUMP, values >> LANES * part))
+        store(activity, part, load(activity, part) + in_lanes(amount, values >> LANES * part))
 
 
 @inline

@@ -33,6 +33,21 @@ def mask_of(values: Iterable[int], domain: Domain) -> int:
 
 
 @lru_cache(maxsize=4096)
+def mask_of_set(values: frozenset[int], domain: Domain) -> int:
+    return mask_of(values, domain)
+
+
+@lru_cache(maxsize=4096)
+def mask_of_rows(rows: Rows, domain: Domain) -> int:
+    return mask_of((value for (value,) in rows), domain)
+
+
+@lru_cache(maxsize=256)
+def unequal_clauses(first: Domain, second: Domain) -> list[tuple[int, int]]:
+    return [(~mask_of([value], first), ~mask_of([value], second)) for value in first if value in second]
+
+
+@lru_cache(maxsize=4096)
 def sets_with_sum(total: int, size: int, available: int) -> tuple[int, ...]:
     return tuple(map(bits, sets_summing_to(total, size, members(available))))
 

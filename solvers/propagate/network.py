@@ -28,11 +28,14 @@ from .masks import (
     Rows,
     diagram,
     mask_of,
+    mask_of_rows,
+    mask_of_set,
     origin,
     pair_clauses,
     rows_between,
     sets_with_sum,
     table_diagram,
+    unequal_clauses,
 )
 from .segments import segmented
 
@@ -104,8 +107,8 @@ class Network:
     def _domains_of(self, variables: Iterable[int]) -> tuple[Domain, ...]:
         return tuple([self._domains[variable] for variable in variables])
 
-    def _among(self, variable: int, values: Iterable[int]) -> Literal:
-        return variable, mask_of(values, self._domains[variable])
+    def _among(self, variable: int, values: frozenset[int]) -> Literal:
+        return variable, mask_of_set(values, self._domains[variable])
 
     def _available(self, variables: Iterable[int]) -> int:
         return reduce(or_, [self.masks[variable] for variable in variables], 0)
@@ -132,10 +135,14 @@ class Network:
 
     def _undecided(self, when: When) -> Conditions | None:
         """The conditions that may fail. None if one of them must."""
-        literals = [self._among(*condition) for condition in when]
-        if not all(mask & self.masks[variable] for variable, mask in literals):
-            return None
-        return [(variable, mask) for variable, mask in literals if self.masks[variable] & ~mask]
+        undecided = []
+        for variable, values in when:
+            mask = mask_of_set(values, self._domains[variable])
+            if not mask & self.masks[variable]:
+                return None
+            if self.masks[variable] & ~mask:
+                undecided.append((variable, mask))
+        return undecided
 
     def _clause(self, literals: Iterable[Literal], when: Conditions = ()) -> None:
         """One of the literals holds."""
@@ -150,6 +157,18 @@ class Network:
         else:
             variable, mask = merged.popitem() if merged else (self.always, 0)
             self.masks[variable] = mask
+
+    def _pair(self, first: int, second: int, clauses: Iterable[tuple[int, int]], when: Conditions) -> None:
+        """Clauses on two variables, as pairs of masks. Most need none of the care that `_clause` takes."""
+        masks, unless = self.masks, [(variable, self.masks[variable] & ~mask) for variable, mask in when]
+        is_plain = len({first, second, *dict(when)}) == 2 + len(when)
+        for one, other in clauses:
+            if masks[first] & ~one and masks[second] & ~other:
+                literals = [(first, masks[first] & one), (second, masks[second] & other)]
+                if is_plain and literals[0][1] and literals[1][1]:
+                    self.clauses.append(literals + unless)
+                else:
+                    self._clause(literals, when)
 
     def _guard(self, when: Conditions, scope: Sequence[int]) -> Literal:
         """One literal, on no variable of the scope, that holds just if all the conditions do."""
@@ -171,12 +190,11 @@ class Network:
 
     def _table(self, variables: Sequence[int], rows: Rows, when: Conditions) -> None:
         if len(variables) == 1:
-            self._clause([self._among(variables[0], (value for (value,) in rows))], when)
+            self._clause([(variables[0], mask_of_rows(rows, self._domains[variables[0]]))], when)
         elif len(variables) == 2:
             first, second = variables
             differ = bool(self.sees[first] >> second & 1)
-            for one, other in pair_clauses(rows, self._domains[first], self._domains[second], differ):
-                self._clause([(first, one), (second, other)], when)
+            self._pair(first, second, pair_clauses(rows, self._domains[first], self._domains[second], differ), when)
         else:
             self._diagram(variables, table_diagram(rows, self._domains_of(variables)), when)
 
@@ -202,8 +220,7 @@ class Network:
     def _distinct(self, variables: Sequence[int], when: Conditions) -> None:
         if when or self._shared_origin(variables) is None:
             for first, second in combinations(variables, 2):
-                for value in set(self._domains[first]).intersection(self._domains[second]):
-                    self._clause([], [self._among(first, [value]), self._among(second, [value]), *when])
+                self._pair(first, second, unequal_clauses(self._domains[first], self._domains[second]), when)
         elif (group := bits(variables)) not in self._groups:
             self._groups[group] = None
             for variable in variables:

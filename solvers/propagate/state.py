@@ -1,6 +1,6 @@
 """All that a search works on, as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, reduce
 from itertools import accumulate, chain
 from operator import or_
@@ -11,8 +11,8 @@ import numpy as np
 from gridproof.kernels.kernel import LANES, Array
 from gridproof.models.presolve import members
 
-from .masks import positions
-from .network import Network
+from .masks import Domain, positions
+from .network import CAGE, Network
 
 #: So many solutions are held between two calls.
 ROOM = 256
@@ -24,8 +24,10 @@ _BLOCK = 64 * WORDS_IN_A_BLOCK
 #: A look at a large constraint counts as several steps.
 _WORDS_IN_A_STEP = 48
 _LEARNT_CLAUSES, _LEARNT_LITERALS = 50_000, 2_000_000
-#: Before any conflict, a variable has this much activity for each constraint on it.
-_FIRST_ACTIVITY = 64
+#: The activity that a value gets for each constraint on its variable, and for each conflict that it takes part in.
+_FIRST_ACTIVITY, _BUMP = 64, 1 << 17
+#: The set of a cage with so many cells gets as much activity as a cell does.
+_CAGE_LIKE_A_CELL = 3
 
 
 def _record(**fields: type) -> np.dtype[Any]:
@@ -36,7 +38,7 @@ def _record(**fields: type) -> np.dtype[Any]:
 _Index, _Lane, _Word = np.uint32, np.uint32, np.int64
 _CHANGE = _record(variable=_Index, source=_Index, removed=_Word, kept=_Word, reason=np.uint8, digit=np.uint8)
 #: Its `digits` are the values that it denies to those that it sees. A clause may watch the loss of those in `watched`.
-_VARIABLE = _record(digits=_Word, watched=_Word, first_wake=_Index, end_of_wakes=_Index)
+_VARIABLE = _record(digits=_Word, watched=_Word, first_wake=_Index, end_of_wakes=_Index, bump=_Lane)
 _CONSTRAINT = _record(**dict.fromkeys(["kind", "cost", "start", "end", "data", "guard"], _Index), when=_Word)
 _CLAUSE = _record(start=_Index, end=_Index, searched=_Index, glue=np.uint16, life=np.uint16)
 _LITERAL = _record(variable=_Index, mask=_Word)
@@ -109,9 +111,7 @@ def state_of(network: Network) -> State:
     parts = _vectors_for(max([1, *map(masks.__getitem__, seers)]).bit_length())
     constraints = _constraints(network)
     scopes = np.array([variable for each in network.constraints for variable in each.scope], _Index)
-    variables = np.zeros(count, _VARIABLE)
-    variables["digits"][seers] = -1
-    variables["digits"][list(network.segments)] &= ~1
+    variables = _variables(network, seers)
     wakes, wake_blocks = _wakes(constraints, scopes, variables)
     degrees = np.bincount(np.append(scopes, constraints["guard"]), minlength=count).astype(_Lane)
     shown = dict.fromkeys([cell.variable for cell in cells[: network.model.shown]])
@@ -168,6 +168,18 @@ def _vectors_for(lanes: int) -> int:
     return (lanes - 1) // LANES + 1
 
 
+def _variables(network: Network, seers: list[int]) -> Array:
+    """A large cage's set is better to guess than a cell. A segment says too much at once, and its 0 is no digit."""
+    variables, segments = np.zeros(len(network.masks), _VARIABLE), list(network.segments)
+    variables["digits"][seers] = -1
+    variables["digits"][segments] &= ~1
+    variables["bump"] = _BUMP
+    variables["bump"][segments] = 0
+    cells_of = {scope[-1]: len(scope) - 1 for kind, scope, *_ in network.constraints if kind == CAGE}
+    variables["bump"][list(cells_of)] = [_BUMP * cells**2 // _CAGE_LIKE_A_CELL**2 for cells in cells_of.values()]
+    return variables
+
+
 def _constraints(network: Network) -> Array:
     rows, start, data_at = [], 0, 0
     for kind, scope, data, guard in network.constraints:
@@ -218,13 +230,22 @@ def _clauses(stated: Sequence[Sequence[tuple[int, int]]], spare: int) -> tuple[A
     own = clauses[: len(stated)]
     own["start"], own["end"], own["searched"], own["glue"], own["life"] = starts[:-1], starts[1:], starts[:-1], 0, 0
     literals = np.empty(int(starts[-1]) + _LEARNT_LITERALS + 2 * spare, _LITERAL)
-    literals[: starts[-1]] = list(chain.from_iterable(stated))
+    words = np.fromiter(chain.from_iterable(chain.from_iterable(stated)), _Word, 2 * int(starts[-1]))
+    literals["variable"][: starts[-1]], literals["mask"][: starts[-1]] = words[::2], words[1::2]
     return clauses, literals
 
 
 def _codes(network: Network, width: int) -> Array:
-    codes = bytearray(len(network.model.cells) * width)
-    for cell, (variable, byte_of) in enumerate(network.model.cells):
-        for value, position in positions(network.model.domains[variable]).items():
-            codes[cell * width + position] = byte_of[value]
-    return np.frombuffer(codes, np.uint8).reshape(-1, width)
+    def codes_of(domain: Domain, byte_of: Mapping[int, int]) -> bytes:
+        codes = bytearray(width)
+        for value, position in positions(domain).items():
+            codes[position] = byte_of[value]
+        return bytes(codes)
+
+    rows: list[bytes] = []
+    previous = None
+    for variable, byte_of in network.model.cells:  # most cells are like the one before
+        own = network.model.domains[variable], byte_of
+        rows.append(rows[-1] if own == previous else codes_of(*own))
+        previous = own
+    return np.frombuffer(bytearray().join(rows), np.uint8).reshape(-1, width)

@@ -14,9 +14,9 @@ from gridproof.modelling import (
     automaton,
     implies,
     sum_of,
-    table,
 )
 from gridproof.modelling.constraints import Connected as ConnectedItems
+from gridproof.modelling.constraints import InTable
 from gridproof.puzzles.sketch import GREY, Sketch
 from gridproof.puzzles.variants import strokes
 from gridproof.puzzles.variants.layout import Cell, CellLike, Cells, CellsLike, Grid, Layout, cells_of, named
@@ -96,12 +96,12 @@ class Chaos(Rule):
         labels = grid.digits[: len(grid.cells) // size]
         yield from (label.among(labels) for label in label_of.values())
         yield automaton(label_of.values(), labels[0] - 1, _in_first_order)
-        pairs = list(enumerate(product(labels, grid.digits)))  # no two cells have the same label and digit
+        pairs = list(product(labels, grid.digits))  # no two cells have the same label and digit
         codes = [grid.hidden(range(len(pairs))) for _ in grid.cells]
         yield all_different(codes)
+        with_label, with_digit = (frozenset(enumerate(halves)) for halves in zip(*pairs))
         for code, (cell, label) in zip(codes, label_of.items()):
-            yield table([code, label], ((number, pair[0]) for number, pair in pairs))
-            yield table([code, grid[cell]], ((number, pair[1]) for number, pair in pairs))
+            yield from (InTable((code, label), with_label), InTable((code, grid[cell]), with_digit))
         for number in labels:
             yield _one_area(grid, {cell: label.among([number]) for cell, label in label_of.items()}, size)
         for cell in grid.cells:
