@@ -79,6 +79,7 @@ class HeightsCp(Points):
         # A literal is its variable plus 1 here, so that it can have a sign.
         literals = {diagonal: variable + 1 for diagonal, variable in drawn.items()}
         cp.objective, cp.offset = {}, len(hole) // 2
+        cp.bound_first = puzzle.is_empty  # only there does the lemma reach the maximum
         for loop, parity in ((SLASH, 1), (BACKSLASH, 0)):
             height, chains = _Height(puzzle, loop, literals, lambda: cp.new() + 1), cp.new(0, len(hole) // 4)
             cp.objective[chains] = -1

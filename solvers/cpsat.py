@@ -83,7 +83,9 @@ class CpSat(SearchBackend):
         settings.num_workers = 0 if "num_search_workers" in self.chosen_parameters else 1
         settings.random_seed = (run.seed or 0) % 2**31
         settings.catch_sigint_signal = False
-        if problem.objective is not None or any(len(row.terms) > 64 for row in problem.linear):
+        if problem.objective is not None and problem.bound_first:
+            settings.use_objective_lb_search = True
+        elif problem.objective is not None or any(len(row.terms) > 64 for row in problem.linear):
             settings.linearization_level = 2  # counting arguments need the LP to see every constraint
         elif problem.all_different:  # on such puzzles a full presolve takes longer than the search
             settings.symmetry_level, settings.cp_model_probing_level, settings.max_presolve_iterations = 0, 1, 1

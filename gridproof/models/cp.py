@@ -61,6 +61,8 @@ class Cp:
     tables: list[Table] = field(default_factory=list)
     automata: list[Automaton] = field(default_factory=list)
     enforced: list[Enforced] = field(default_factory=list)
+    #: Advice to a solver: the maximum is best found from above, by trying for the bound until that is refuted.
+    bound_first: bool = False
 
     @property
     def size(self) -> tuple[int, int]:
