@@ -90,6 +90,10 @@ def area(masks: Array, places: int, data: Array, scratch: Array) -> bool:
             for place in range(places):
                 masks[place] &= -1 if room.seen_in[place] == source else ~data[MEMBERS + place]
             return True
+        if sure < size == possible:
+            for place in range(places):
+                masks[place] &= data[MEMBERS + place] if room.standing[place] == _OPEN else -1
+            return True
         if flood.doors == 1 and flood.in_piece < max(sure, size):
             masks[flood.a_door] &= data[MEMBERS + flood.a_door]
             return True

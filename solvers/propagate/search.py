@@ -20,7 +20,7 @@ from .sums import LOW, WEIGHT
 from .trail import GUESS, back_to, narrow
 
 #: The first restart comes after so many idle guesses, and a round of forgetting after each so many conflicts.
-_RESTART, _FORGET = 100, 150
+_RESTART, _FORGET = 100, 30
 _LONG_LIFE = 1000
 _ENDLESS = (1 << 63) - 1
 
@@ -142,7 +142,7 @@ def _tidy(state: State) -> None:
             state.roots[variable] = state.masks[variable]
     if counters.conflicts >= counters.forget_at or is_full(state):
         forget(state)
-        counters.forget_at = counters.conflicts + _FORGET
+        counters.forget_at = counters.conflicts + _FORGET + 3 * len(state.masks) // 2
 
 
 @inline

@@ -4,7 +4,7 @@ import pytest
 from gridproof.encodings.diagonals_heights import Heights
 from support import MAXIMA
 
-from gridproof import Diagonals
+from gridproof import Diagonals, solve
 from gridproof.certificates.check import layouts
 from gridproof.contracts import Run
 from gridproof.engine import catalog, search
@@ -34,3 +34,11 @@ def test_the_maximum_is_proved():
 def test_a_false_conjecture_is_not_believed():
     cnf = Cnf(1, [[1, -1]], tallies=[Tally(1, [((1,),)])], conjectures=[1])
     assert reports(search.maximise, cnf, "bound") == [1]
+
+
+@pytest.mark.parametrize("side", [5, 11])
+def test_cp_sat_closes_an_empty_board_from_above(side):
+    board = Diagonals.empty(side)
+    assert Heights.twin.encode(board, "").bound_first
+    result = solve(board, backend="cpsat", encoding="heights")
+    assert (result.status, result.objective) == ("optimal", MAXIMA[side - 1])

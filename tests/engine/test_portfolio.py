@@ -9,7 +9,8 @@ from support import UNIQUE, wait_until
 from gridproof import BackendError, GaveUp, WrongAnswer, read_sudoku
 from gridproof.contracts import Question
 from gridproof.engine.attempts import Attempts
-from gridproof.engine.ledger import Ledger
+from gridproof.engine.ledger import BackendReports, Ledger
+from gridproof.engine.messages import Effort
 from gridproof.engine.options import Options
 from gridproof.engine.plan import Turn
 from gridproof.engine.portfolio import run_portfolio
@@ -112,3 +113,25 @@ def test_turns_that_share_one_core_are_both_alive_and_each_has_its_time():
     attempts.run = run
     run_portfolio(lambda *_: [[Turn(name, shares=True) for name in ("bitboard", "bitmask")]], attempts, Question())
     assert seen == {"bitboard": {True, False}, "bitmask": {True, False}}
+
+
+@pytest.mark.parametrize("settles", [False, True])
+def test_a_head_start_is_spent_before_the_next_turn_begins_and_the_leader_goes_on(settles):
+    options, events, joined = Options(jobs=1), [], threading.Event()
+    attempts = Attempts(Ledger(GRID, options.plan(GRID)), options, Usage())
+
+    def run(plan, question, effort, is_due, lanes, watch):
+        if plan.backend.name == "bitmask":
+            events.append("follower")
+            joined.set()
+            raise GaveUp("")
+        for spent in (0.5,) if settles else (0.5, 1.0):
+            events.append(spent)
+            attempts.ledger.enter(BackendReports(plan), Effort(spent))
+            watch(plan)
+        assert settles or joined.wait(60)
+
+    attempts.run = run
+    turns = [Turn("bitboard", shares=True, head_start=1), Turn("bitmask", shares=True)]
+    run_portfolio(lambda *_: [turns], attempts, Question())
+    assert events == ([0.5] if settles else [0.5, 1.0, "follower"])

@@ -78,9 +78,7 @@ def test_a_partition_is_one_solution():
     assert len(solutions(replace(loose, cells=bytes([*range(1, 10), *[0] * 9])))) == 10
     square = min(fillings(CHAOS))[:9]
     accepted = [
-        labels
-        for labels in product([1], (1, 2), *[(1, 2, 3)] * 6, (2, 3))
-        if not any(CHAOS.violations(square + bytes(labels)))
+        labels for labels in product([1], *[(1, 2, 3)] * 8) if not any(CHAOS.violations(square + bytes(labels)))
     ]
     assert {square + bytes(labels) for labels in accepted} == {grid for grid in fillings(CHAOS) if grid[:9] == square}
 

@@ -3,8 +3,9 @@
 import random
 from itertools import combinations, product
 
+import numpy as np
 import pytest
-from gridproof.solvers.propagate import state
+from gridproof.solvers.propagate import areas, state
 from gridproof.solvers.propagate.network import Network
 from gridproof.solvers.propagate.search import Search
 from gridproof.solvers.propagate.segments import segmented
@@ -123,8 +124,8 @@ def grid_neighbours(rows, columns):
     return tuple(tuple(at for at, (y, x) in enumerate(cells) if abs(y - r) + abs(x - c) == 1) for r, c in cells)
 
 
-def count_with_areas(model, areas):
-    search = Search(Network(as_puzzle(model, "the test").flat_model(areas=areas)))
+def count_with_areas(model, kept):
+    search = Search(Network(as_puzzle(model, "the test").flat_model(areas=kept)))
     search.advance(ENDLESS, None)
     return search.found
 
@@ -141,15 +142,42 @@ def test_areas_count_as_they_do_when_spelt_out(seed):
     assert count_with_areas(model, True) == count_with_areas(model, False)
 
 
-@pytest.mark.parametrize("areas", [False, True])
-def test_areas_of_each_size_are_the_published_polyominoes_in_a_square(areas):
+@pytest.mark.parametrize("kept", [False, True])
+def test_the_areas_of_a_square_are_as_many_as_published(kept):
     def count(size):
         model = Model()
         model.add(Connected(tuple(cell == 1 for cell in model.row(16, (0, 1))), grid_neighbours(4, 4), size))
-        return count_with_areas(model, areas)
+        return count_with_areas(model, kept)
 
     counts = [count(size) for size in range(1, 18)]
     assert (counts[:3], counts[-2:], sum(counts), count(None)) == ([16, 24, 52], [1, 0], 11506, 11507)  # A059525
+
+
+@pytest.mark.parametrize("size", [0, 1, 4, 6])
+def test_an_area_loses_no_filling_and_its_reasons_allow_none(size):
+    """A place is out with bit 0 and a member with bit 1."""
+    draw, neighbours, model = random.Random(size), grid_neighbours(3, 4), Model()
+    area = Connected(tuple(cell == 1 for cell in model.row(12, (0, 1))), neighbours, size or None)
+    model.add(area)
+    data = np.array(Network(model.flat(None, areas=True)).constraints[0].data)
+    fillings = 1 << np.array([row for row in product((0, 1), repeat=12) if area.holds(row)])
+    scratch, roots, failures = np.zeros(100, np.int64), np.full(12, 3), 0
+    for _ in range(500):
+        masks = np.array(draw.choices((1, 2, 3), weights=(3, 2, 5), k=12))
+        possible, kept = fillings[(fillings & masks).all(axis=1)], masks.copy()
+        if areas.area(kept, 12, data, scratch):
+            assert (possible & kept).all()
+            reasons = [(place, masks[place] & ~kept[place]) for place in np.flatnonzero(masks != kept)]
+        else:
+            reasons = [(0, masks[0])]
+        for place, values in reasons:
+            widened = masks.copy()
+            widened[place] = values
+            supposed = widened.copy()
+            areas.widen_cut_off(widened, roots, 12, data, scratch)
+            assert not (supposed & ~widened).any() and not (fillings & widened).all(axis=1).any()
+            failures += 1
+    assert failures > 100
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -159,8 +187,7 @@ def test_wide_hidden_variables_agree_with_brute_force(seed):
     allowed = [{(draw.choice((100, 130, 131, 165, 169)), draw.randrange(5)) for _ in range(7)} for _ in shown]
     model.add(all_different(hidden), map(table, zip(hidden, shown), allowed))
     wanted = {tuple(own for _, own in rows) for rows in product(*allowed) if len({code for code, _ in rows}) == 4}
-    flat = model.flat(None)
-    search = Search(Network(flat))
+    search = Search(Network(model.flat(None)))
     search.advance(ENDLESS, None)
     assert search.found == len(wanted)
 

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise, product, takewhile
+from math import inf
 
 from gridproof.errors import require
 from gridproof.modelling import (
@@ -61,7 +63,8 @@ class Chaos(Rule):
     """The grid falls into connected regions that repeat no digit. Their size is by default the longer side.
 
     The shape needs an extra board "region", as large as the grid, which numbers each cell's region with the grid's
-    own digits. Regions are numbered in the order of their first cells, so that each partition is one solution.
+    own digits. So that each partition is one solution, regions are numbered as they are met by a visit to each cell:
+    first the top left one, and then always the first that is furthest from those before.
     """
 
     size: int | None = None
@@ -82,10 +85,10 @@ class Chaos(Rule):
 
     def violations(self, grid: Grid) -> Iterator[str]:
         regions = defaultdict[int, list[Cell]](list)
-        for cell in grid.cells:
+        for cell in _furthest_first(tuple(grid.cells)):
             regions[grid[cell.on(REGION_BOARD)]].append(cell)
         if list(regions) != list(grid.digits[: len(regions)]):
-            yield "the regions are not numbered in the order of their first cells"
+            yield "the regions are not numbered in the order in which they are met"
         for region in regions.values():
             if len(region) != self.size_in(grid):
                 yield f"the region of {region[0]} has {len(region)} cells"
@@ -95,7 +98,7 @@ class Chaos(Rule):
         size, label_of = self.size_in(grid), {cell: grid[cell.on(REGION_BOARD)] for cell in grid.cells}
         labels = grid.digits[: len(grid.cells) // size]
         yield from (label.among(labels) for label in label_of.values())
-        yield automaton(label_of.values(), labels[0] - 1, _in_first_order)
+        yield automaton(map(label_of.__getitem__, _furthest_first(tuple(grid.cells))), labels[0] - 1, _in_first_order)
         pairs = list(product(labels, grid.digits))  # no two cells have the same label and digit
         codes = [grid.hidden(range(len(pairs))) for _ in grid.cells]
         yield all_different(codes)
@@ -243,6 +246,18 @@ def _within_two_steps(grid: Variables, cell: Cell) -> Iterator[Constraint]:
             )
             if far.row != cell.row and far.column != cell.column:
                 yield implies(across, grid[cell] != grid[far])
+
+
+@lru_cache(maxsize=8)
+def _furthest_first(cells: Cells) -> Cells:
+    """Cells that lie far apart are mostly in different regions. So a solver knows the numbers all over the grid."""
+    order, nearest = [], dict.fromkeys(cells, inf)
+    while nearest:
+        order.append(last := max(nearest, key=nearest.__getitem__))
+        del nearest[last]
+        for cell, squared in nearest.items():
+            nearest[cell] = min(squared, (cell.row - last.row) ** 2 + (cell.column - last.column) ** 2)
+    return tuple(order)
 
 
 def _in_first_order(highest: int, label: int) -> int | None:
