@@ -8,6 +8,7 @@ form as `puzzle` and its number of `solutions`; or else only as `text`, perhaps 
 import argparse
 import json
 import os
+import re
 import resource
 import subprocess
 import time
@@ -42,7 +43,10 @@ parser.add_argument("--only", action="append", default=[], metavar="SET", help="
 parser.add_argument("--without", action="append", default=[], metavar="SET", help="leave out a set of any file")
 parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth puzzle of each file")
 parser.add_argument("--limit", type=float, default=60, metavar="SECONDS", help="for each puzzle and program")
+parser.add_argument("--copy", choices=("transposed", "mirrored"), help="give gridproof such copies of hard.jsonl")
 arguments = parser.parse_args()
+if arguments.copy and arguments.file != ["hard"]:
+    parser.error("--copy needs --file hard, whose rules all keep their meaning")
 
 
 def lines_of(name):
@@ -56,9 +60,29 @@ def chosen(name):
     return lines[:: arguments.every]
 
 
+def transposed(puzzle):
+    text = json.dumps(puzzle | {"grid": list(zip(*puzzle["grid"]))})
+    return exchanged(re.sub(r'"R(\d+)C(\d+)"', r'"R\2C\1"', text), ("UR", "DL"))
+
+
+def mirrored(puzzle):
+    text = json.dumps(puzzle | {"grid": [cells[::-1] for cells in puzzle["grid"]]})
+    text = re.sub(r'"R(\d+)C(\d+)"', lambda cell: f'"R{cell[1]}C{puzzle["size"] + 1 - int(cell[2])}"', text)
+    return exchanged(text, ("UL", "UR"), ("DL", "DR"), ("diagonal+", "diagonal-"))
+
+
+def exchanged(text, *pairs):
+    other = dict(pairs) | {second: first for first, second in pairs}
+    return re.sub(r'"([^"]*)"', lambda word: f'"{other.get(word[1], word[1])}"', text)
+
+
+COPIES = {"transposed": transposed, "mirrored": mirrored}
+
+
 def ours(lines):
     for line in lines:
-        puzzle = gp.read_sudoku(json.dumps(line["puzzle"]) if "puzzle" in line else line["text"])
+        written = COPIES.get(arguments.copy, json.dumps) if "set" in line else json.dumps
+        puzzle = gp.read_sudoku(written(line["puzzle"]) if "puzzle" in line else line["text"])
         start = time.perf_counter()
         result = gp.solve(puzzle, jobs=1, timeout=arguments.limit)
         yield None if result.stopped else len(result.found), time.perf_counter() - start

@@ -4,6 +4,8 @@ The *nogood* has, for each variable, some values that it has lost: those cannot 
 the last guess is replaced by its reason, until such losses are left in only one variable.
 """
 
+from typing import Any
+
 from gridproof.kernels.kernel import bit_count, inline
 
 from .clauses import extend, new_clause, watch_literal
@@ -11,7 +13,7 @@ from .explaining import explain, explain_quickly
 from .forgetting import life_of, prolong
 from .guessing import bump, decay
 from .state import State
-from .trail import CLAUSE, GUESS, back_to, narrow, undo_last
+from .trail import CLAUSE, GUESS, PEER, back_to, narrow, undo_last
 
 
 @inline
@@ -87,6 +89,19 @@ def _mark_recent(state: State) -> int:
 
 
 @inline
+def _rests_on_unimplied(state: State, change: Any) -> bool:
+    """Meanwhile `marks` has the losses that do not follow from the nogood."""
+    if change.reason == PEER:  # most are, and need no list
+        return bool(state.marks[change.source] & ~(1 << change.digit))
+    if change.reason == GUESS:
+        return True
+    unimplied = 0
+    for at in range(explain_quickly(state, change)):
+        unimplied |= state.marks[state.because[at].variable] & state.because[at].mask
+    return unimplied != 0
+
+
+@inline
 def _shorten(state: State, last: int) -> tuple[int, int, int]:
     """Drop the losses that follow from earlier ones in the nogood, in one pass along the trail.
 
@@ -97,18 +112,13 @@ def _shorten(state: State, last: int) -> tuple[int, int, int]:
     for level in range(1, state.counters[0].level):
         for at in range(state.level_at[level], state.level_at[level + 1]):
             change = state.trail[at]
-            doubt = change.reason == GUESS
-            for each in range(0 if doubt else explain_quickly(state, change)):
-                if unimplied[state.because[each].variable] & state.because[each].mask:
-                    doubt = True
-                    break
-            if not doubt:
-                nogood[change.variable] &= ~change.removed
-                continue
-            unimplied[change.variable] |= change.removed & ~nogood[change.variable]
-            if change.removed & nogood[change.variable] and change.variable != last:
-                glue += level != latest_level
-                latest_level, latest = level, at
+            doubtful = change.removed if _rests_on_unimplied(state, change) else 0
+            needed = nogood[change.variable] & doubtful
+            nogood[change.variable] &= doubtful | ~change.removed
+            unimplied[change.variable] |= doubtful ^ needed
+            counts = (needed != 0) & (change.variable != last)
+            glue += counts & (level != latest_level)
+            latest_level, latest = level if counts else latest_level, at if counts else latest
     unimplied[:] = 0
     return glue, latest_level, latest
 
