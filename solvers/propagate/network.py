@@ -2,9 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 from itertools import accumulate, chain, combinations, pairwise
-from operator import or_
 from typing import NamedTuple, assert_never
 
 from gridproof.modelling.flat import (
@@ -17,19 +15,17 @@ from gridproof.modelling.flat import (
     Linear,
     Objective,
     Table,
-    When,
 )
 from gridproof.models.implied import crowded_sums, implied_sums
 from gridproof.models.presolve import bits, members, reach
 
 from . import MOST_VALUES
+from .formula import ON, Conditions, Formula, Literal
 from .masks import (
-    Domain,
     Rows,
     diagram,
     mask_of,
     mask_of_rows,
-    mask_of_set,
     origin,
     pair_clauses,
     rows_between,
@@ -46,11 +42,8 @@ HOUSE, CAGE, SETS, SUM, DIAGRAM, AREA = range(6)
 _MOST_VALUES_IN_SETS = 16
 #: The filter holds a set in a lane of a vector.
 _BITS_IN_A_SET = 32
-_OFF, _ON = 0b01, 0b10
-
-#: A variable, and the mask of the values for which the literal holds.
-Literal = tuple[int, int]
-Conditions = Sequence[Literal]
+#: See `_is_telling`. The second is a share of all that the sum could be.
+_SHORT_SUM, _OFF_THE_MIDDLE = 5, 0.1
 
 
 class Constraint(NamedTuple):
@@ -62,20 +55,13 @@ class Constraint(NamedTuple):
     guard: Literal
 
 
-class Network:
-    """The model's variables keep their numbers. Those that the solver adds come after them, from `always` on.
-
-    With an objective, the solutions have the `target` if there is one. If not, constraint `objective` bounds it.
-    """
+class Network(Formula):
+    """With an objective, the solutions have the `target` if there is one. If not, constraint `objective` bounds it."""
 
     def __init__(self, model: FlatModel, target: int | None = None, *, longest_implied_sum: int = 8) -> None:
         model, self.segments = segmented(model)
-        self.model, self._domains = model, list(model.domains)
-        mask_of_all = {domain: mask_of(domain, domain) for domain in set(model.domains)}
-        self.masks = [mask_of_all[domain] for domain in model.domains]
-        #: A variable with one value. To rule that out is to fail.
-        self.always = self._variable(1)
-        self.clauses: list[Sequence[Literal]] = []
+        super().__init__(model.domains)
+        self.model = model
         self.constraints: list[Constraint] = []
         #: For a variable, a bit for each that must differ from it, and for the choice of set of each cage around it.
         self.sees = defaultdict[int, int](int)
@@ -83,7 +69,6 @@ class Network:
         self.sets_of: dict[int, Sequence[int]] = {}
         self.objective: int | None = None
         self._groups: dict[int, None] = {}
-        self._guards: dict[tuple[Literal, ...], Literal] = {}
         self._cages: set[tuple[int, tuple[int, ...]]] = set()
 
         stated = [*model.constraints, *model.implied]
@@ -93,25 +78,11 @@ class Network:
             self._state(constraint)
         for area in model.areas:
             self._area(area)
-        for implied in (*implied_sums(model, longest_implied_sum), *crowded_sums(model)):
+        for implied in (*filter(self._is_telling, implied_sums(model, longest_implied_sum)), *crowded_sums(model)):
             self._linear(implied, ())
         self.constraints.sort(key=lambda constraint: (min(constraint.kind, SETS), len(constraint.data)))
         if model.objective and target is None:
             self._bound(model.objective)
-
-    def _variable(self, values: int) -> int:
-        self._domains.append(tuple(range(values)))
-        self.masks.append((1 << values) - 1)
-        return len(self.masks) - 1
-
-    def _domains_of(self, variables: Iterable[int]) -> tuple[Domain, ...]:
-        return tuple([self._domains[variable] for variable in variables])
-
-    def _among(self, variable: int, values: frozenset[int]) -> Literal:
-        return variable, mask_of_set(values, self._domains[variable])
-
-    def _available(self, variables: Iterable[int]) -> int:
-        return reduce(or_, [self.masks[variable] for variable in variables], 0)
 
     def _state(self, constraint: FlatConstraint) -> None:
         if (when := self._undecided(constraint.when)) is None:
@@ -131,62 +102,10 @@ class Network:
             case _:
                 assert_never(constraint)
 
-    # Conditions and clauses
-
-    def _undecided(self, when: When) -> Conditions | None:
-        """The conditions that may fail. None if one of them must."""
-        undecided = []
-        for variable, values in when:
-            mask = mask_of_set(values, self._domains[variable])
-            if not mask & self.masks[variable]:
-                return None
-            if self.masks[variable] & ~mask:
-                undecided.append((variable, mask))
-        return undecided
-
-    def _clause(self, literals: Iterable[Literal], when: Conditions = ()) -> None:
-        """One of the literals holds."""
-        merged: dict[int, int] = {}
-        for variable, mask in (*literals, *[(variable, ~mask) for variable, mask in when]):
-            if possible := mask & self.masks[variable]:
-                merged[variable] = possible = merged.get(variable, 0) | possible
-                if possible == self.masks[variable]:
-                    return
-        if len(merged) > 1:
-            self.clauses.append(list(merged.items()))
-        else:
-            variable, mask = merged.popitem() if merged else (self.always, 0)
-            self.masks[variable] = mask
-
-    def _pair(self, first: int, second: int, clauses: Iterable[tuple[int, int]], when: Conditions) -> None:
-        """Clauses on two variables, as pairs of masks. Most need none of the care that `_clause` takes."""
-        masks, unless = self.masks, [(variable, self.masks[variable] & ~mask) for variable, mask in when]
-        is_plain = len({first, second, *dict(when)}) == 2 + len(when)
-        for one, other in clauses:
-            if masks[first] & ~one and masks[second] & ~other:
-                literals = [(first, masks[first] & one), (second, masks[second] & other)]
-                if is_plain and literals[0][1] and literals[1][1]:
-                    self.clauses.append(literals + unless)
-                else:
-                    self._clause(literals, when)
-
-    def _guard(self, when: Conditions, scope: Sequence[int]) -> Literal:
-        """One literal, on no variable of the scope, that holds just if all the conditions do."""
-        if not when:
-            return self.always, 1
-        if len(when) == 1 and when[0][0] not in scope:
-            return when[0]
-        if (conditions := tuple(when)) not in self._guards:
-            guard = self._guards[conditions] = self._variable(2), _ON
-            self._clause([guard], when)
-            for condition in when:
-                self._clause([condition], [guard])
-        return self._guards[conditions]
-
     def _add(self, kind: int, scope: Sequence[int], data: Sequence[int], when: Conditions) -> None:
         self.constraints.append(Constraint(kind, scope, data, self._guard(when, scope)))
 
-    # Tables and automata
+    # Tables, automata and areas
 
     def _table(self, variables: Sequence[int], rows: Rows, when: Conditions) -> None:
         if len(variables) == 1:
@@ -225,12 +144,14 @@ class Network:
             self._groups[group] = None
             for variable in variables:
                 self.sees[variable] |= group ^ 1 << variable
-            whole = self.segments.get(variables[0], 0) if variables else 0
-            values = self._available(variables) & ~bool(whole)
-            if (whole or values.bit_count()) < len(variables):
+            digits = pointable = self._available(variables)
+            in_all = digits.bit_count()
+            if variables and variables[0] in self.segments:
+                digits, pointable, in_all = digits & ~1, 0, self.segments[variables[0]]
+            if in_all < len(variables):
                 self._clause([])
-            elif (whole or values.bit_count()) == len(variables):
-                self._add(HOUSE, variables, [values, 0 if whole else values], ())
+            elif in_all == len(variables):
+                self._add(HOUSE, variables, [digits, pointable], ())
 
     def _digit_set(self, variables: Sequence[int], sets: Sequence[frozenset[int]], when: Conditions) -> None:
         if len(sets) <= MOST_VALUES and self._shared_origin(variables) is not None:
@@ -238,7 +159,7 @@ class Network:
             if mask_of(values, values).bit_length() <= _BITS_IN_A_SET:
                 self._cage(variables, tuple(mask_of(each, values) for each in sets if each.issubset(values)), when)
                 return
-        chosen = [(self._variable(2), _ON) for _ in sets]
+        chosen = [(self._variable(2), ON) for _ in sets]
         self._clause(chosen, when)
         for is_chosen, each in zip(chosen, sets):
             for variable in variables:
@@ -259,11 +180,19 @@ class Network:
                 self.sees[cell] |= 1 << choice
             self._add(CAGE, (*cells, choice), sets, ())
 
+    def _all_differ(self, variables: Sequence[int]) -> bool:
+        earlier = 0
+        for variable in variables:
+            if earlier & ~self.sees[variable]:
+                return False
+            earlier |= 1 << variable
+        return True
+
     def _cliques(self, variables: int) -> Iterator[tuple[int, ...]]:
         """Split the variables into a few groups, in each of which all must differ."""
         while variables:
             clique = variables
-            if any(variables & ~self.sees[each] != 1 << each for each in members(variables)):
+            if not self._all_differ(members(variables)):
                 shares = map(variables.__and__, self._groups)
                 clique = max(shares, key=int.bit_count, default=0) or variables & -variables
                 for each in members(variables & ~clique):
@@ -273,6 +202,13 @@ class Network:
             yield members(clique)
 
     # Sums
+
+    def _is_telling(self, total: Linear) -> bool:
+        """A long sum rules out little, unless its terms all differ or its total is well off the middle."""
+        if len(total.variables) <= _SHORT_SUM or self._all_differ(total.variables):
+            return True
+        least, most = reach(total.weights, self._domains_of(total.variables))
+        return abs(total.low - (least + most) / 2) >= _OFF_THE_MIDDLE * (most - least)
 
     def _linear(self, total: Linear, when: Conditions) -> None:
         variables, weights, low, high, _ = total
@@ -289,11 +225,9 @@ class Network:
     def _as_sets(self, total: Linear, when: Conditions) -> tuple[int, ...] | None:
         """The sets of values that make a plain sum of variables that differ, if it is one and they are few."""
         variables, weights, low, high, _ = total
-        if low != high or len(variables) < 2 or set(weights) not in ({1}, {-1}):
+        if low != high or len(variables) < 2 or not self._all_differ(variables) or set(weights) not in ({1}, {-1}):
             return None
         group, available = bits(variables), self._available(variables)
-        if any(group & ~self.sees[each] != 1 << each for each in variables):
-            return None
         for variable, mask in when:
             if mask.bit_count() == 1 and group & ~self.sees[variable] == 0:
                 available &= ~mask
@@ -324,13 +258,6 @@ class Network:
                 scope += clique
                 data += [weight, len(scope)] * len(clique)
         self._add(SUM, scope, data, when)
-
-    def _indicator(self, literal: Literal) -> int:
-        """A variable that is 1 where the literal holds, and 0 elsewhere."""
-        indicator = self._variable(2)
-        self._clause([(indicator, _ON)], [literal])
-        self._clause([(indicator, _OFF), literal])
-        return indicator
 
     def _bound(self, objective: Objective) -> None:
         variables, weights, _ = objective

@@ -14,11 +14,10 @@ from typing import NamedTuple
 from gridproof.modelling.flat import Among, Distinct, FlatConstraint, FlatModel, Table, impossible
 
 from . import MOST_VALUES
+from .masks import Domain
 
 _VALUES_IN_A_SEGMENT, _MOST_SEGMENTS = 31, 20
 _ELSEWHERE = frozenset({0})
-
-Domain = tuple[int, ...]
 
 
 class Segmented(NamedTuple):
