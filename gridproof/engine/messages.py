@@ -25,7 +25,7 @@ class Activity(NamedTuple):
 
 
 class Effort(NamedTuple):
-    """How much of it the backend has spent; see `Run`."""
+    """How much a backend with a head start has spent, in the unit of `Run.effort`. Only built-in ones send it."""
 
     spent: float
 

@@ -57,7 +57,7 @@ class Turn(NamedTuple):
     """One backend's run in a portfolio. `effort` repeats on every machine; see `Run`.
 
     The turns with `shares` start at once, even on one core, where they are paused and resumed in rotation.
-    One with a `head_start` has that much effort to itself before the next begins, and must report its effort.
+    A round's first turn may have a `head_start`: so much effort, which it must report, before the next begins.
     """
 
     backend: str

@@ -62,7 +62,7 @@ class _Contest:
 
     def race(self, turns: Iterable[Turn]) -> None:
         """Every turn that starts is waited for, so that a rival's success hides no fault."""
-        waiting = iter(turns)
+        waiting, self._ledger.effort = iter(turns), 0
         starters = list(islice(waiting, self._attempts.jobs))
         if starters and starters[-1].shares:
             starters += waiting

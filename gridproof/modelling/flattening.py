@@ -190,7 +190,7 @@ class Flattener:
 
     def _connected(self, area: Connected, when: When) -> None:
         members = tuple(map(_among, area.items))
-        if self._keeps_areas and len({member.variable for member in members}) == len(members):
+        if self._keeps_areas and 0 < len(members) == len({member.variable for member in members}):
             self.areas.append(Area(members, area.neighbours, area.size, when))
         elif area.size is None:
             self._reached_in_rounds(members, area.neighbours, when)
@@ -199,7 +199,7 @@ class Flattener:
             self._numbered_by_steps(members, area.neighbours, min(area.size, len(members)), when)
 
     def _numbered_by_steps(self, members: When, neighbours: Neighbours, size: int, when: When) -> None:
-        """Each member is fewer steps than the size from the first member. That many stand for no member."""
+        """Each member is fewer than `size` steps from the first member. Every other place is given `size` steps."""
         steps = [self._new(range(size + 1)) for _ in members]
         any_earlier = None
         for member, own, beside in zip(members, steps, neighbours):

@@ -5,7 +5,8 @@ and any other constraint its name and then its parts.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 from gridproof.errors import InputError, require
 from gridproof.modelling import constraints as stated
@@ -78,8 +79,9 @@ def _data(constraint: stated.OnItems) -> list[Any]:
             return [list(map(sorted, sets))]
         case stated.Accepted(_, moves, finals):
             return [[[*step, following] for step, following in moves.items()], sorted(finals)]
-        case stated.Connected(_, neighbours, None):
-            return [[[one, other] for one, beside in enumerate(neighbours) for other in beside if one < other]]
+        case stated.Connected(_, neighbours, size):
+            edges = [[one, other] for one, beside in enumerate(neighbours) for other in beside if one < other]
+            return [edges] if size is None else [edges, size]
     raise InputError(f"{brief(constraint)} cannot be stored")
 
 
@@ -110,4 +112,6 @@ def restored(stored: Any, variables: Sequence[Variable]) -> Any:
             return stated.automaton(each_of(items), 0, {(state, value): to for state, value, to in moves}, finals)
         case ["connected", items, edges]:
             return stated.connected(each_of(items), edges)
+        case ["connected", items, edges, int(size)] if size > 0:
+            return replace(cast(stated.Connected, stated.connected(each_of(items), edges)), size=size)
     raise InputError(f"its model has {brief(stored)}, which is no constraint that gridproof knows")

@@ -36,7 +36,7 @@ def one_of_sets(masks: Array, cells: int, sets: Array, kept: Array) -> bool:
     """The cells differ, and hold one of the sets. After their masks comes that of the choice of set."""
     alive = 0
     for first in range(0, highest_bit(masks[cells]) + 1, LANES):
-        alive |= _try_sets(masks, cells, load_narrowed(sets, first), masks[cells] >> first, kept, first) << first
+        alive |= _try_sets(masks, cells, load_narrowed(sets, first), masks[cells] >> first, kept, first > 0) << first
     for place in range(cells):
         masks[place] = kept[place]
     masks[cells] = alive
@@ -44,7 +44,7 @@ def one_of_sets(masks: Array, cells: int, sets: Array, kept: Array) -> bool:
 
 
 @inline
-def _try_sets(masks: Array, cells: int, sets: Vector, lanes: int, kept: Array, is_later: int) -> int:
+def _try_sets(masks: Array, cells: int, sets: Vector, lanes: int, kept: Array, is_later: bool) -> int:
     """Those of the lanes in which one round of singles finds no fault. What it leaves there goes into `kept`."""
     once = twice = singles = clashes = sets & 0
     for place in range(cells):

@@ -38,7 +38,7 @@ def prolong_reasons(state: State, life: int) -> None:
 
 @inline
 def forget(state: State) -> None:
-    """Age the learnt clauses, and drop those whose life is over. A full store drops all, so no guess may be open."""
+    """Age the learnt clauses, and drop those whose life is over. If the store is full, no guess may be open."""
     counters, is_crowded = state.counters[0], is_full(state)
     prolong_reasons(state, 2)
     count, counters.clauses = counters.clauses, state.stated_clauses
@@ -46,13 +46,13 @@ def forget(state: State) -> None:
         old = state.clauses[number]
         start, end, glue, life = old.start, old.end, old.glue, old.life
         if life == FOR_EVER or (life > 1 and not is_crowded):
-            kept = state.renumbered[number] = new_clause(state, glue, max(life - 1, FOR_EVER))
+            kept = state.renumbered[number] = new_clause(state, glue, FOR_EVER if life == FOR_EVER else life - 1)
             for side in range(2):
                 state.watches[2 * kept + side] = state.watches[2 * number + side]
             for at in range(start, end):
                 extend(state, kept, state.literals[at].variable, state.literals[at].mask)
     for change in state.trail[: _above_floor(state)]:
-        change.reason = GUESS
+        change.reason = GUESS  # its clause may be gone
     for change in state.trail[_above_floor(state) : counters.changes]:
         if change.reason == CLAUSE and change.source >= state.stated_clauses:
             change.source = state.renumbered[change.source]

@@ -27,8 +27,8 @@ def bump(state: State, variable: int, values: int) -> None:
 def decay(state: State) -> None:
     """Call it after each conflict. No activity falls to 0."""
     counters = state.counters[0]
-    counters.bumps = (counters.bumps + 1) % _HALF_LIFE
-    for row in range(0 if counters.bumps else state.activity.size // LANES):
+    counters.since_decay = (counters.since_decay + 1) % _HALF_LIFE
+    for row in range(0 if counters.since_decay else state.activity.size // LANES):
         store(state.activity, row, load(state.activity, row) + 1 >> 1)
 
 

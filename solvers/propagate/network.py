@@ -59,9 +59,8 @@ class Network(Formula):
     """With an objective, the solutions have the `target` if there is one. If not, constraint `objective` bounds it."""
 
     def __init__(self, model: FlatModel, target: int | None = None, *, longest_implied_sum: int = 8) -> None:
-        model, self.segments = segmented(model)
-        super().__init__(model.domains)
-        self.model = model
+        self.model, self.segments = segmented(model)
+        super().__init__(self.model.domains)
         self.constraints: list[Constraint] = []
         #: For a variable, a bit for each that must differ from it, and for the choice of set of each cage around it.
         self.sees = defaultdict[int, int](int)
@@ -71,7 +70,7 @@ class Network(Formula):
         self._groups: dict[int, None] = {}
         self._cages: set[tuple[int, tuple[int, ...]]] = set()
 
-        stated = [*model.constraints, *model.implied]
+        stated = [*self.model.constraints, *self.model.implied]
         if model.objective and target is not None:
             stated.append(model.objective.between(target, target))
         for constraint in sorted(stated, key=_stage):
@@ -125,9 +124,9 @@ class Network(Formula):
 
     def _area(self, area: Area) -> None:
         if (when := self._undecided(area.when)) is not None:
-            variables, members = zip(*[self._among(*member) for member in area.members])
-            starts = accumulate(map(len, area.neighbours), initial=2 * len(members) + 2)
-            self._add(AREA, variables, [area.size or 0, *members, *starts, *chain(*area.neighbours)], when)
+            variables, masks = zip(*[self._among(*member) for member in area.members])
+            starts = accumulate(map(len, area.neighbours), initial=2 * len(masks) + 2)
+            self._add(AREA, variables, [area.size or 0, *masks, *starts, *chain(*area.neighbours)], when)
 
     # Variables that differ
 
@@ -145,12 +144,12 @@ class Network(Formula):
             for variable in variables:
                 self.sees[variable] |= group ^ 1 << variable
             digits = pointable = self._available(variables)
-            in_all = digits.bit_count()
+            value_count = digits.bit_count()
             if variables and variables[0] in self.segments:
-                digits, pointable, in_all = digits & ~1, 0, self.segments[variables[0]]
-            if in_all < len(variables):
+                digits, pointable, value_count = digits & ~1, 0, self.segments[variables[0]]
+            if value_count < len(variables):
                 self._clause([])
-            elif in_all == len(variables):
+            elif value_count == len(variables):
                 self._add(HOUSE, variables, [digits, pointable], ())
 
     def _digit_set(self, variables: Sequence[int], sets: Sequence[frozenset[int]], when: Conditions) -> None:

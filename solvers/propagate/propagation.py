@@ -102,16 +102,17 @@ def _first_waiting(state: State) -> int:
 def _look_at(state: State, number: int) -> bool:
     constraint = state.constraints[number]
     state.counters[0].steps += constraint.cost
-    end, digits = constraint.end, state.data[constraint.data :]
-    needed, pointable = digits[0], digits[1]
-    if constraint.kind != HOUSE:
+    end, data = constraint.end, state.data[constraint.data :]
+    if constraint.kind == HOUSE:
+        needed, pointable = data[0], data[1]
+    else:
         if state.masks[constraint.guard] & constraint.when == 0:
             return True
         consistent = _apply_filter(state, number)
         if not consistent or constraint.kind != CAGE:
             return consistent
         end, choice = end - 1, state.scopes[end - 1]
-        needed = pointable = _in_every_set(digits, state.masks[choice])
+        needed = pointable = _in_every_set(data, state.masks[choice])
         strike_from_holders(state, choice, needed)
     return _place_digits(state, number, state.scopes[constraint.start : end], needed, pointable)
 

@@ -19,8 +19,11 @@ from .state import BLOCKED, ROOM, State, state_of
 from .sums import LOW, WEIGHT
 from .trail import GUESS, back_to, narrow
 
-#: The first restart comes after so many idle guesses, and a round of forgetting after each so many conflicts.
-_RESTART, _FORGET = 100, 30
+#: The first restart comes after so many idle guesses.
+_RESTART = 100
+#: A round of forgetting comes after so many conflicts, and so many more for each variable that clauses can spread over.
+_FORGET, _FORGET_PER_VARIABLE = 30, 1.5
+#: In rounds: the life of the clauses that sum up what was tried before a restart.
 _LONG_LIFE = 1000
 _ENDLESS = (1 << 63) - 1
 
@@ -41,7 +44,7 @@ class Search:
         self.start(network.masks)
 
     def start(self, masks: Sequence[int]) -> None:
-        """Begin afresh, from the network's masks or from narrower ones."""
+        """Begin afresh, from the network's masks or from narrower ones. An objective keeps its bound."""
         self._state.roots[:] = masks
         _start(self._state)
 
@@ -124,9 +127,9 @@ def _advance(state: State, steps: int, wanted: int) -> None:
 
 @inline
 def _restart(state: State) -> None:
-    """A guess was *idle* if a conflict under it did not need it. Restarts come as often as there are idle guesses.
+    """A guess is *idle* in a conflict that did not need it. The next restart waits for as many as all conflicts so far.
 
-    So a search that has to try everything hardly restarts, and the clauses that sum up what it has tried are kept.
+    So the runs grow geometrically, and the faster the more a search has to try everything.
     """
     counters = state.counters[0]
     prolong_reasons(state, _LONG_LIFE)
@@ -142,7 +145,7 @@ def _tidy(state: State) -> None:
             state.roots[variable] = state.masks[variable]
     if counters.conflicts >= counters.forget_at or is_full(state):
         forget(state)
-        counters.forget_at = counters.conflicts + _FORGET + 3 * len(state.masks) // 2
+        counters.forget_at = counters.conflicts + _FORGET + int(_FORGET_PER_VARIABLE * len(state.masks))
 
 
 @inline

@@ -21,10 +21,10 @@ _ELSEWHERE = frozenset({0})
 
 
 class Segmented(NamedTuple):
-    """`whole` has, for each segment, the number of values of its variable. Segments that are `Distinct` may share 0."""
+    """`value_counts` has that of each segment's whole variable. Segments that are `Distinct` may share 0."""
 
     model: FlatModel
-    whole: dict[int, int]
+    value_counts: dict[int, int]
 
 
 def segmented(model: FlatModel) -> Segmented:
@@ -34,11 +34,11 @@ def segmented(model: FlatModel) -> Segmented:
     if not wide or not _can_cut(model, wide):
         return Segmented(model, {})
     constraints: list[FlatConstraint] = []
-    segments, whole = {}, {}
+    segments, value_counts = {}, {}
     for variable in sorted(wide):
         cuts = _cut(domains[variable])
         segments[variable] = own = range(len(domains), len(domains) + len(cuts))
-        whole.update(dict.fromkeys(own, len(domains[variable])))
+        value_counts.update(dict.fromkeys(own, len(domains[variable])))
         domains += [tuple(range(len(values) + 1)) for values in cuts]
         domains[variable] = (0,)
         constraints += _exactly_one(own, domains)
@@ -47,14 +47,14 @@ def segmented(model: FlatModel) -> Segmented:
             constraints.append(constraint)
         elif isinstance(constraint, Table):
             variable, other = constraint.variables
-            clauses = _clauses(constraint.rows, model.domains[variable], domains[other])
+            clauses = _table_by_segment(constraint.rows, model.domains[variable], domains[other])
             for rows, conditions in clauses:
                 when = tuple([Among(segments[variable][number], values) for number, values in conditions])
                 constraints.append(Table((other,), rows, when))
         else:
             constraints += map(Distinct, zip(*(segments[variable] for variable in constraint.variables)))
     implied = [each for each in model.implied if wide.isdisjoint(_named_in(each))]
-    return Segmented(replace(model, domains=domains, constraints=constraints, implied=implied), whole)
+    return Segmented(replace(model, domains=domains, constraints=constraints, implied=implied), value_counts)
 
 
 def _named_in(constraint: FlatConstraint) -> list[int]:
@@ -88,7 +88,7 @@ def _exactly_one(segments: Sequence[int], domains: Sequence[Domain]) -> Iterator
 
 
 @lru_cache(maxsize=16)
-def _clauses(
+def _table_by_segment(
     rows: frozenset[tuple[int, ...]], wide: Domain, narrow: Domain
 ) -> list[tuple[frozenset[tuple[int]], list[tuple[int, frozenset[int]]]]]:
     """A table of the two, as rows for the narrow one that it must take where some segments are among some values."""

@@ -44,7 +44,7 @@ _CLAUSE = _record(start=_Index, end=_Index, searched=_Index, glue=np.uint16, lif
 _LITERAL = _record(variable=_Index, mask=_Word)
 _WATCH = _record(variable=_Index, following=_Index, mask=_Word, event=np.uint8)
 _COUNTERS = _record(
-    **dict.fromkeys(["changes", "propagated", "level", "floor", "clauses", "noted", "bumps"], _Index),
+    **dict.fromkeys(["changes", "propagated", "level", "floor", "clauses", "noted", "since_decay"], _Index),
     **dict.fromkeys(["steps", "guesses", "conflicts", "found", "idle_guesses", "restart_at", "forget_at"], _Word),
     finished=np.bool_,
 )

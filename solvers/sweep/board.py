@@ -90,7 +90,8 @@ class Board:
                 near = states
             if self.puzzle.is_empty and done == rows - rows // 2:
                 return pruned.met(near, states)
-            if table_fits and done < rows / 2 and len(states.keys) * _STATE_COST > 4 << columns:
+            share_left = 1 - done / (rows / 2 if self.puzzle.is_empty else rows)  # the table would start afresh
+            if table_fits and done < rows / 2 and share_left * len(states.keys) * _STATE_COST > 4 << columns:
                 del states
                 return self._count_densely(size)
         return states.with_size(size)

@@ -12,9 +12,10 @@ from gridproof.solvers.propagate.segments import segmented
 
 import gridproof as gp
 from gridproof import rules
-from gridproof.modelling import Model, all_different, any_of, automaton, implies, one_set_of, table
+from gridproof.modelling import Model, all_different, any_of, automaton, connected, implies, one_set_of, table
 from gridproof.modelling.constraints import Connected
 from gridproof.models.implied import crowded_sums
+from gridproof.puzzles.kinds import from_stored, to_stored
 from gridproof.puzzles.puzzle import as_puzzle
 
 ENDLESS = 10**15
@@ -195,10 +196,23 @@ def test_wide_hidden_variables_agree_with_brute_force(seed):
 def test_a_wide_variable_in_a_sum_is_not_cut():
     model = Model()
     model.add(model.variable(range(3)) + model.hidden(range(70)) == 70)
-    assert segmented(model.flat(None)).whole == {}
+    assert segmented(model.flat(None)).value_counts == {}
 
 
 def test_a_chaos_construction_with_more_codes_than_a_mask_has_bits():
     shape = rules.Shape(8, 8, extras={"region": (8, 8)})
     result = gp.solve(gp.Sudoku.empty(shape=shape, regions=(), rules=[rules.Chaos()]), backend="propagate")
     assert result.status == "multiple"
+
+
+def test_an_area_of_no_places_rules_out_nothing():
+    model = Model()
+    model.row(2, (0, 1))
+    model.add(connected([]))
+    assert gp.solve(model, count=True, backend="propagate").count == 4
+
+
+def test_an_area_of_known_size_is_stored_with_it():
+    model = gp.Sudoku.empty((2, 2), rules=[rules.Connected([1, 2, 3], size=12)]).model()
+    stored = as_puzzle(model, "the test")
+    assert from_stored(to_stored(stored)).flat_model(areas=True).areas == stored.flat_model(areas=True).areas != []
