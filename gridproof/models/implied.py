@@ -58,8 +58,8 @@ def crowded_sums(model: FlatModel) -> Iterator[Linear]:
     Only a solver that bounds a sum by the distinct values in each house gains by these.
     """
     known = list(_plain_sums(model))
-    cages = {each.variables for each in model.constraints if isinstance(each, Distinct)}
-    uncaged = [each for each in known if each.reasons[0].variables not in cages]
+    cages = {bits(each.variables) for each in model.constraints if isinstance(each, Distinct)}
+    uncaged = [each for each in known if each.cells not in cages]
     houses = tuple(_houses(model)) if len(uncaged) > 1 else ()
     stray = [each for each in uncaged if not _in_one(houses, each.cells)]
     if not 0 < len(houses) <= _MOST_HOUSES or len(stray) > _MOST_STRAY_SUMS:

@@ -32,7 +32,9 @@ class Propagate(SearchBackend):
     def refusal(self, puzzle: Puzzle, question: Question) -> str | None:
         if puzzle.kind == "sudoku" and question.limit in (1, 2):
             return None  # making its model here too would often double the time, and `auto` has SAT to go on with
-        return _too_large(puzzle.flat_model(areas=True))
+        from .segments import segmented
+
+        return too_large(segmented(puzzle.flat_model(areas=True)).model)
 
     def load(self) -> None:
         from .search import run_on_tiny_input
@@ -63,10 +65,7 @@ class Propagate(SearchBackend):
         run.bound(best)
 
 
-def _too_large(model: "FlatModel") -> str | None:
-    from .segments import segmented
-
-    model = segmented(model).model
+def too_large(model: "FlatModel") -> str | None:
     if (widest := max(map(len, model.domains), default=0)) > MOST_VALUES:
         return f"it takes variables of up to {MOST_VALUES} values, and one has {widest:,}"
     if len(model.domains) > MOST_VARIABLES:
@@ -79,10 +78,7 @@ def _prepared(puzzle: Puzzle, run: Run) -> "Search":
     from .search import Search
 
     with run.phase("load"), without_collecting():
-        model = puzzle.flat_model(areas=True)
-        if reason := _too_large(model):
-            raise GaveUp(f"propagate cannot do this: {reason}")
-        return Search(Network(model, puzzle.objective_target), run.seed)
+        return Search(Network(puzzle.flat_model(areas=True), puzzle.objective_target), run.seed)
 
 
 def _pauses(search: "Search", limit: int | None, run: Run) -> Iterator[int]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, combinations, pairwise
 from typing import NamedTuple, assert_never
 
+from gridproof.errors import GaveUp
 from gridproof.modelling.flat import (
     Area,
     Automaton,
@@ -19,7 +20,7 @@ from gridproof.modelling.flat import (
 from gridproof.models.implied import crowded_sums, implied_sums
 from gridproof.models.presolve import bits, members, reach
 
-from . import MOST_VALUES
+from . import MOST_VALUES, too_large
 from .formula import ON, Conditions, Formula, Literal
 from .masks import (
     Rows,
@@ -35,7 +36,7 @@ from .masks import (
 )
 from .segments import segmented
 
-#: A house holds each of its values once; its data is those, and those that can point at a variable outside it.
+#: A house holds each of its values once; its data is those, and whether it can point at variables outside it.
 #: A cage holds one of some sets; it is only `SETS` while it has a condition.
 HOUSE, CAGE, SETS, SUM, DIAGRAM, AREA = range(6)
 #: With more values than this, a sum has too many sets of them to list.
@@ -60,6 +61,8 @@ class Network(Formula):
 
     def __init__(self, model: FlatModel, target: int | None = None, *, longest_implied_sum: int = 8) -> None:
         self.model, self.segments = segmented(model)
+        if reason := too_large(self.model):
+            raise GaveUp(f"propagate cannot do this: {reason}")
         super().__init__(self.model.domains)
         self.constraints: list[Constraint] = []
         #: For a variable, a bit for each that must differ from it, and for the choice of set of each cage around it.
@@ -143,14 +146,12 @@ class Network(Formula):
             self._groups[group] = None
             for variable in variables:
                 self.sees[variable] |= group ^ 1 << variable
-            digits = pointable = self._available(variables)
-            value_count = digits.bit_count()
-            if variables and variables[0] in self.segments:
-                digits, pointable, value_count = digits & ~1, 0, self.segments[variables[0]]
+            digits, are_segments = self._available(variables), bool(variables) and variables[0] in self.segments
+            value_count = self.segments[variables[0]] if are_segments else digits.bit_count()
             if value_count < len(variables):
                 self._clause([])
             elif value_count == len(variables):
-                self._add(HOUSE, variables, [digits, pointable], ())
+                self._add(HOUSE, variables, [digits & ~1, False] if are_segments else [digits, True], ())
 
     def _digit_set(self, variables: Sequence[int], sets: Sequence[frozenset[int]], when: Conditions) -> None:
         if len(sets) <= MOST_VALUES and self._shared_origin(variables) is not None:

@@ -104,7 +104,7 @@ def _look_at(state: State, number: int) -> bool:
     state.counters[0].steps += constraint.cost
     end, data = constraint.end, state.data[constraint.data :]
     if constraint.kind == HOUSE:
-        needed, pointable = data[0], data[1]
+        needed, may_point = data[0], data[1] != 0
     else:
         if state.masks[constraint.guard] & constraint.when == 0:
             return True
@@ -112,9 +112,9 @@ def _look_at(state: State, number: int) -> bool:
         if not consistent or constraint.kind != CAGE:
             return consistent
         end, choice = end - 1, state.scopes[end - 1]
-        needed = pointable = _in_every_set(data, state.masks[choice])
+        needed, may_point = _in_every_set(data, state.masks[choice]), True
         strike_from_holders(state, choice, needed)
-    return _place_digits(state, number, state.scopes[constraint.start : end], needed, pointable)
+    return _place_digits(state, number, state.scopes[constraint.start : end], needed, may_point)
 
 
 @inline
@@ -143,7 +143,7 @@ def _apply_filter(state: State, number: int) -> bool:
 
 
 @inline
-def _place_digits(state: State, number: int, cells: Array, needed: int, pointable: int) -> bool:
+def _place_digits(state: State, number: int, cells: Array, needed: int, may_point: bool) -> bool:
     """A digit that a house or a cage must hold goes in its only place, or else leaves all that see its every place."""
     once = twice = placed = 0
     for cell in cells:
@@ -153,7 +153,7 @@ def _place_digits(state: State, number: int, cells: Array, needed: int, pointabl
         placed |= mask if is_single(mask) else 0
     needed &= ~placed
     if needed & ~twice == 0:
-        return needed & pointable == 0 or _point(state, number, cells, needed)
+        return needed == 0 or not may_point or _point(state, number, cells, needed)
     if needed & ~once:
         return narrow(state, state.always, 0, ONLY_PLACE, number, lowest_bit(needed & ~once))
     for cell in cells:

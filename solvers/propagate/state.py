@@ -194,11 +194,11 @@ def _wakes(constraints: Array, scopes: Array, variables: Array) -> tuple[Array, 
     variable = np.append(scopes, constraints["guard"]).astype(_Word)
     block, place = np.divmod(np.append(numbers.repeat(constraints["end"] - constraints["start"]), numbers), _BLOCK)
     pairs, row = np.unique(variable << 32 | block, return_inverse=True)
-    is_woken = np.zeros((len(pairs), _BLOCK), np.bool_)
-    is_woken[row, place] = True
+    wakes = np.zeros((len(pairs), WORDS_IN_A_BLOCK), _Word)
+    np.bitwise_or.at(wakes, (row, place >> 6), _Word(1) << (place & 63))
     starts = np.searchsorted(pairs >> 32, np.arange(len(variables) + 1))
     variables["first_wake"], variables["end_of_wakes"] = starts[:-1], starts[1:]
-    return np.packbits(is_woken, axis=1, bitorder="little").view("<i8"), pairs.astype(_Index)
+    return wakes, pairs.astype(_Index)
 
 
 def _as_words(rows: Sequence[int], words: int) -> Array:

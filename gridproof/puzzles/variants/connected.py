@@ -1,7 +1,7 @@
 """Areas that the solver has to find: connected digits, and the regions of a chaos construction."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, product, takewhile
@@ -48,10 +48,11 @@ class Connected(Rule):
         yield from _gaps(area)
 
     def constraints(self, grid: Variables) -> Iterator[Constraint]:
-        members = {cell: grid[cell].among(self.digits) for cell in grid.shape.boards[self.board]}
+        cells = grid.shape.boards[self.board]
+        members = tuple(grid[cell].among(self.digits) for cell in cells)
         if not self.size:
-            yield any_of(members.values())
-        yield _one_area(grid, members, self.size)
+            yield any_of(members)
+        yield ConnectedItems(members, _neighbours(grid, cells), self.size)
 
     def __str__(self) -> str:
         where, size = f" of the board {self.board}" if self.board else "", f" of {self.size}" if self.size else ""
@@ -105,8 +106,9 @@ class Chaos(Rule):
         with_label, with_digit = (frozenset(enumerate(halves)) for halves in zip(*pairs))
         for code, (cell, label) in zip(codes, label_of.items()):
             yield from (InTable((code, label), with_label), InTable((code, grid[cell]), with_digit))
+        neighbours = _neighbours(grid, grid.cells)
         for number in labels:
-            yield _one_area(grid, {cell: label.among([number]) for cell, label in label_of.items()}, size)
+            yield ConnectedItems(tuple(label.among([number]) for label in label_of.values()), neighbours, size)
         for cell in grid.cells:
             yield from _within_two_steps(grid, cell)
 
@@ -274,10 +276,10 @@ def _gaps(area: Collection[Cell]) -> Iterator[str]:
         yield f"{min(unreached)} is cut off from {reached[0]}"
 
 
-def _one_area(grid: Variables, members: Mapping[Cell, Condition], size: int | None) -> Constraint:
-    place = {cell: place for place, cell in enumerate(members)}
-    neighbours = tuple(tuple(sorted(place[other] for other in grid.neighbours(cell))) for cell in members)
-    return ConnectedItems(tuple(members.values()), neighbours, size)
+def _neighbours(layout: Layout, cells: Collection[Cell]) -> tuple[tuple[int, ...], ...]:
+    """For each cell of a board, the places of those beside it."""
+    place = {cell: place for place, cell in enumerate(cells)}
+    return tuple(tuple(sorted(place[other] for other in layout.neighbours(cell))) for cell in cells)
 
 
 STORED = (Connected, Chaos, ChaosArrow, ChaosCount)
